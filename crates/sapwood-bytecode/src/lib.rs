@@ -1,0 +1,1 @@
+//! Python trees to CPython's exact code objects.

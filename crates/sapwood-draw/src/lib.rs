@@ -1,0 +1,1 @@
+//! Lays out trees, graphs and grids, and draws them as text, DOT and SVG.

@@ -1,0 +1,1 @@
+//! Steps and pictures for Python and the Dragon language.

@@ -1,0 +1,1 @@
+//! Structural search and safe edits of Python source.

@@ -1,0 +1,3 @@
+//! A compiler front end that is exact, very fast and see-through.
+
+fn main() {}
