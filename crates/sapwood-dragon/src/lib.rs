@@ -1,1 +1,8 @@
 //! Chapter 6 of the Dragon Book: layout, types, three-address code and a machine to run it.
+
+mod basic;
+pub mod messages;
+mod order;
+
+pub use basic::{Basic, Model};
+pub use order::Order;

@@ -1,0 +1,1 @@
+//! The message catalogue, one page for each subject. See [`sapwood_source::messages`].
