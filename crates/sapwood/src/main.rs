@@ -1,3 +1,52 @@
 //! A compiler front end that is exact, very fast and see-through.
 
-fn main() {}
+mod commands;
+mod console;
+mod outcome;
+mod paths;
+mod source;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use sapwood_source::Lang;
+
+use crate::commands::Command;
+use crate::console::Console;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// A compiler front end that is exact, very fast and see-through.
+#[derive(Parser)]
+#[command(name = "sapwood", version, max_term_width = 120, after_help = AFTER_HELP)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// The language of explanations
+    #[arg(long, global = true, default_value = "en", ignore_case = true, value_parser = lang_parser())]
+    #[arg(help_heading = "Global options")]
+    lang: Lang,
+}
+
+const AFTER_HELP: &str = "\
+Examples:
+  sapwood ast -c 'a + b * c' --format tree
+  sapwood check src/
+  sapwood addr 'A[1..10,1..20]' 'A[3,5]'
+
+Exit status: 0 success; 1 a finding or bad input; 2 wrong usage or an I/O failure.";
+
+fn lang_parser() -> impl TypedValueParser<Value = Lang> {
+    PossibleValuesParser::new(["en", "zh"])
+        .map(|name| if name.eq_ignore_ascii_case("zh") { Lang::Zh } else { Lang::En })
+}
+
+fn main() -> ExitCode {
+    let cli = Cli::parse();
+    let mut console = Console::new(cli.lang);
+    let outcome = cli.command.run(&mut console);
+    console.finish(outcome).into()
+}
