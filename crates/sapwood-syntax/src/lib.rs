@@ -1,10 +1,12 @@
 //! Python text to CPython's exact tree, and back.
 
+mod encoding;
 mod error;
 mod options;
 mod token;
 pub mod tree;
 
+pub use encoding::{Decoded, EncodeError, decode};
 pub use error::{ErrorKind, SyntaxError, Warning, line_and_column};
 pub use options::{Feature, Mode, Options, TypeComments, Version};
 pub use token::{Token, TokenKind};
