@@ -1,5 +1,6 @@
 //! Chapter 6 of the Dragon Book: layout, types, three-address code and a machine to run it.
 
+pub mod address;
 mod basic;
 pub mod messages;
 mod order;
