@@ -1,4 +1,7 @@
 use num_bigint::BigInt;
+use sapwood_source::grow_stack;
+
+use crate::text::count_code_points;
 
 /// A Python value that needs no interpreter.
 ///
@@ -72,7 +75,93 @@ impl Value {
     }
 }
 
-impl ValueRef<'_> {
+impl<'a> ValueRef<'a> {
+    /// `type(value).__name__`
+    pub const fn type_name(self) -> &'static str {
+        match self {
+            Self::None => "NoneType",
+            Self::Ellipsis => "ellipsis",
+            Self::Bool(_) => "bool",
+            Self::Int(_) | Self::BigInt(_) => "int",
+            Self::Float(_) => "float",
+            Self::Complex(..) => "complex",
+            Self::Str(_) => "str",
+            Self::Bytes(_) => "bytes",
+            Self::Tuple(_) => "tuple",
+            Self::List(_) => "list",
+            Self::Dict(_) => "dict",
+            Self::Set(_) => "set",
+            Self::FrozenSet(_) => "frozenset",
+            Self::Slice(_) => "slice",
+        }
+    }
+
+    /// `bool(value)`
+    pub fn is_truthy(self) -> bool {
+        match self {
+            Self::None => false,
+            Self::Ellipsis | Self::BigInt(_) | Self::Slice(_) => true,
+            Self::Bool(value) => value,
+            Self::Int(value) => value != 0,
+            Self::Float(value) => value != 0.0,
+            Self::Complex(real, imaginary) => real != 0.0 || imaginary != 0.0,
+            Self::Str(bytes) | Self::Bytes(bytes) => !bytes.is_empty(),
+            Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::FrozenSet(items) => !items.is_empty(),
+            Self::Dict(items) => !items.is_empty(),
+        }
+    }
+
+    /// `len(value)`, if the type has one. That of a `str` counts code points.
+    #[allow(clippy::len_without_is_empty, reason = "`is_truthy` is Python's test for that")]
+    pub fn len(self) -> Option<usize> {
+        match self {
+            Self::Str(text) => Some(count_code_points(text)),
+            Self::Bytes(bytes) => Some(bytes.len()),
+            Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::FrozenSet(items) => Some(items.len()),
+            Self::Dict(items) => Some(items.len()),
+            _ => None,
+        }
+    }
+
+    /// `value.bit_length()`, if the value is an `int` or a `bool`.
+    pub fn bit_length(self) -> Option<u64> {
+        match self {
+            Self::Bool(value) => Some(value.into()),
+            Self::Int(value) => Some((u64::BITS - value.unsigned_abs().leading_zeros()).into()),
+            Self::BigInt(value) => Some(value.bits()),
+            _ => None,
+        }
+    }
+
+    /// The value of an `int` or a `bool` that fits.
+    pub fn as_i64(self) -> Option<i64> {
+        match self {
+            Self::Bool(value) => Some(value.into()),
+            Self::Int(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// A measure of memory: one for this value and each inside it, and one for each byte of text or of a big `int`.
+    pub fn size(self) -> usize {
+        1 + match self {
+            Self::Str(bytes) | Self::Bytes(bytes) => bytes.len(),
+            Self::BigInt(value) => (value.bits() / 8) as usize,
+            _ => self.parts().map(|part| grow_stack(|| part.size())).sum(),
+        }
+    }
+
+    /// The values directly inside a container or a slice. Those of a dict are its keys and values in turn.
+    pub fn parts(self) -> impl Iterator<Item = ValueRef<'a>> {
+        let (items, pairs): (&[Value], &[(Value, Value)]) = match self {
+            Self::Tuple(items) | Self::List(items) | Self::Set(items) | Self::FrozenSet(items) => (items, &[]),
+            Self::Slice(parts) => (parts, &[]),
+            Self::Dict(pairs) => (&[], pairs),
+            _ => (&[], &[]),
+        };
+        items.iter().chain(pairs.iter().flat_map(|(key, value)| [key, value])).map(Value::as_ref)
+    }
+
     /// Copies the value.
     pub fn to_value(self) -> Value {
         match self {
@@ -98,5 +187,11 @@ impl ValueRef<'_> {
 impl From<BigInt> for Value {
     fn from(value: BigInt) -> Self {
         i64::try_from(&value).map_or_else(|_| Self::BigInt(Box::new(value)), Self::Int)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        Self::Str(text.as_bytes().into())
     }
 }

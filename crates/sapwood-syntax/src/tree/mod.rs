@@ -7,6 +7,7 @@
 mod declare;
 mod field;
 mod nodes;
+mod operators;
 mod store;
 mod walk;
 
