@@ -1,14 +1,20 @@
 //! Python text to CPython's exact tree, and back.
 
+mod constants;
+mod diagnose;
 mod encoding;
 mod error;
+mod lexer;
 mod options;
+mod parser;
 mod token;
 pub mod tree;
 
 pub use encoding::{Decoded, EncodeError, decode};
 pub use error::{ErrorKind, SyntaxError, Warning, line_and_column};
 pub use options::{Feature, Mode, Options, TypeComments, Version};
+pub use lexer::{Tokens, tokenize, write_tokens};
+pub use parser::{parse, parse_with_warnings};
 pub use token::{Token, TokenKind};
 pub use tree::Tree;
 
@@ -17,3 +23,11 @@ pub const MAX_DEPTH: usize = 100_000;
 
 /// The longest source text, in bytes.
 pub const MAX_SOURCE_LEN: usize = 512 << 20;
+
+fn refuse_if_too_long(source: &str) -> Result<(), SyntaxError> {
+    if source.len() <= MAX_SOURCE_LEN {
+        return Ok(());
+    }
+    let message = format!("the source is too long: the limit is {} MiB", MAX_SOURCE_LEN >> 20);
+    Err(SyntaxError::unplaced(ErrorKind::MemoryError, message))
+}
