@@ -12,8 +12,8 @@ pub mod tree;
 
 pub use encoding::{Decoded, EncodeError, decode};
 pub use error::{ErrorKind, SyntaxError, Warning, line_and_column};
-pub use options::{Feature, Mode, Options, TypeComments, Version};
 pub use lexer::{Tokens, tokenize, write_tokens};
+pub use options::{Feature, Mode, Options, TypeComments, Version};
 pub use parser::{parse, parse_with_warnings};
 pub use token::{Token, TokenKind};
 pub use tree::Tree;

@@ -29,7 +29,8 @@ pub(crate) fn decode_content(
         // The lexer has warned of a backslash before an f-string's brace.
         if !((quoting.formatted || quoting.template) && matches!(escape, "{" | "}")) {
             let start = content.start + at as u32;
-            warnings.push(Warning { message: invalid_escape_message(escape), span: Span::new(start, start + len as u32) });
+            warnings
+                .push(Warning { message: invalid_escape_message(escape), span: Span::new(start, start + len as u32) });
         }
     }
     Ok(())

@@ -1,9 +1,6 @@
 //! Numbers.
 
-use sapwood_value::{BigInt, Value};
-
-/// CPython refuses longer decimal integers, whose conversion takes quadratic time.
-const MAX_DECIMAL_DIGITS: usize = 4300;
+use sapwood_value::{BigInt, MAX_STR_DIGITS, Value};
 
 /// The value of a `Number` token.
 pub(crate) fn number_value(token: &str) -> Result<Value, String> {
@@ -19,9 +16,9 @@ pub(crate) fn number_value(token: &str) -> Result<Value, String> {
         digits if !digits.iter().all(u8::is_ascii_digit) => Value::Float(float(token)),
         // Only zero itself may have leading zeros.
         [b'0', ..] => Value::Int(0),
-        digits if digits.len() > MAX_DECIMAL_DIGITS => {
+        digits if digits.len() > MAX_STR_DIGITS => {
             return Err(format!(
-                "Exceeds the limit ({MAX_DECIMAL_DIGITS} digits) for integer string conversion: value has {} digits; \
+                "Exceeds the limit ({MAX_STR_DIGITS} digits) for integer string conversion: value has {} digits; \
                  use sys.set_int_max_str_digits() to increase the limit - Consider hexadecimal for huge integer \
                  literals to avoid decimal conversion limits.",
                 digits.len()

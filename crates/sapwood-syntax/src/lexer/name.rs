@@ -35,7 +35,8 @@ impl Lexer<'_> {
         while !self.bytes[end].is_ascii() {
             end = scan::skip_word(self.bytes, end + 1);
         }
-        let fits = |at, letter: char| if at == 0 { letter == '_' || letter.is_xid_start() } else { letter.is_xid_continue() };
+        let fits =
+            |at, letter: char| if at == 0 { letter == '_' || letter.is_xid_start() } else { letter.is_xid_continue() };
         if !self.is_listing()
             && let Some((at, _)) = self.text[start..end].char_indices().find(|&(at, letter)| !fits(at, letter))
         {
@@ -61,7 +62,11 @@ impl Lexer<'_> {
             }
         }
         let quoting = Quoting::of(&self.bytes[start..]);
-        if quoting.formatted || quoting.template { self.open_fstring(start, quoting) } else { self.string(start, quote) }
+        if quoting.formatted || quoting.template {
+            self.open_fstring(start, quoting)
+        } else {
+            self.string(start, quote)
+        }
     }
 }
 

@@ -29,7 +29,10 @@ impl Padded {
 /// A constant table with one entry for each byte.
 macro_rules! byte_table {
     (|$byte:ident| $entry:expr) => {{
-        let mut table = [{ let $byte = 0_u8; $entry }; 256];
+        let mut table = [{
+            let $byte = 0_u8;
+            $entry
+        }; 256];
         let mut index = 0;
         while index < 256 {
             let $byte = index as u8;

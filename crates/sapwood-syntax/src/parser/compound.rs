@@ -150,7 +150,9 @@ impl Parser<'_> {
             // `()`, `(*a, b)`, `(a := b)`, `(yield)` and `(a for a in b)` can only be expressions.
             let only_in_expression = matches!(
                 (pair[0].kind, pair[1].kind),
-                (T::LeftParen, T::RightParen) | (T::LeftParen | T::Comma, T::Star) | (_, T::ColonEqual | T::Yield | T::For)
+                (T::LeftParen, T::RightParen)
+                    | (T::LeftParen | T::Comma, T::Star)
+                    | (_, T::ColonEqual | T::Yield | T::For)
             );
             if depth == 1 && open_lambdas == 0 && only_in_expression {
                 return false;

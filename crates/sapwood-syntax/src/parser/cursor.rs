@@ -158,7 +158,8 @@ impl<'a> Parser<'a> {
     fn find_type_comment(&mut self, before: usize) -> Option<Text> {
         // In strict mode a comment that was passed stays first in line, which fails the parse at its end.
         if self.options.type_comments == TypeComments::Lenient {
-            self.type_comments = &self.type_comments[self.type_comments.partition_point(|found| found.before < before)..];
+            self.type_comments =
+                &self.type_comments[self.type_comments.partition_point(|found| found.before < before)..];
         }
         let (comment, rest) = self.type_comments.split_first().filter(|(comment, _)| comment.before == before)?;
         self.type_comments = rest;

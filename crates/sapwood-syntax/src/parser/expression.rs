@@ -41,10 +41,21 @@ fn level(kind: T) -> Level {
             (Level::Conditional, &[T::If]),
             (Level::Or, &[T::Or]),
             (Level::And, &[T::And]),
-            (Level::Comparison, &[
-                T::EqualEqual, T::NotEqual, T::LessGreater, T::Less, T::LessEqual, T::Greater, T::GreaterEqual, T::Is,
-                T::In, T::Not,
-            ]),
+            (
+                Level::Comparison,
+                &[
+                    T::EqualEqual,
+                    T::NotEqual,
+                    T::LessGreater,
+                    T::Less,
+                    T::LessEqual,
+                    T::Greater,
+                    T::GreaterEqual,
+                    T::Is,
+                    T::In,
+                    T::Not,
+                ],
+            ),
             (Level::BitOr, &[T::Bar]),
             (Level::BitXor, &[T::Caret]),
             (Level::BitAnd, &[T::Ampersand]),
@@ -96,8 +107,24 @@ impl Parser<'_> {
         use T::*;
         matches!(
             self.kind,
-            Name | Number | String | FStringStart | TStringStart | LeftParen | LeftBracket | LeftBrace | Ellipsis | None
-                | True | False | Plus | Minus | Tilde | Not | Lambda | Await | Star
+            Name | Number
+                | String
+                | FStringStart
+                | TStringStart
+                | LeftParen
+                | LeftBracket
+                | LeftBrace
+                | Ellipsis
+                | None
+                | True
+                | False
+                | Plus
+                | Minus
+                | Tilde
+                | Not
+                | Lambda
+                | Await
+                | Star
         )
     }
 
@@ -141,7 +168,12 @@ impl Parser<'_> {
     }
 
     #[inline(never)]
-    pub(super) fn bare_tuple(&mut self, start: u32, first: ExprId, member: impl Fn(&mut Self) -> Parsed<ExprId>) -> Parsed<ExprId> {
+    pub(super) fn bare_tuple(
+        &mut self,
+        start: u32,
+        first: ExprId,
+        member: impl Fn(&mut Self) -> Parsed<ExprId>,
+    ) -> Parsed<ExprId> {
         let list = self.open_list();
         self.push(first);
         while self.eat(T::Comma) && self.at_operand() {

@@ -160,7 +160,9 @@ impl<'a> Parser<'a> {
             self.expect(T::Newline)?;
         }
         let mut rest = self.source[self.end() as usize..].split(['\n', '\r']);
-        self.require(rest.all(|line| matches!(line.trim_start_matches([' ', '\t', '\x0c']).bytes().next(), None | Some(b'#'))))?;
+        self.require(
+            rest.all(|line| matches!(line.trim_start_matches([' ', '\t', '\x0c']).bytes().next(), None | Some(b'#'))),
+        )?;
         Ok(ModKind::Interactive { body: self.close_list(list) })
     }
 

@@ -2,7 +2,9 @@
 
 use super::{Failed, Parsed, Parser};
 use crate::TokenKind as T;
-use crate::tree::{Constant, Context, ExprId, ExprKind, Kind, Operator, Pattern, PatternId, PatternKind, Text, UnaryOp};
+use crate::tree::{
+    Constant, Context, ExprId, ExprKind, Kind, Operator, Pattern, PatternId, PatternKind, Text, UnaryOp,
+};
 
 impl Parser<'_> {
     /// maybe_star_pattern ',' maybe_star_pattern,* | pattern

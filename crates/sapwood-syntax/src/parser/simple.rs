@@ -58,7 +58,9 @@ impl Parser<'_> {
             T::Break => StmtKind::Break,
             T::Continue => StmtKind::Continue,
             T::Raise if !self.at_operand() => StmtKind::Raise { exc: None, cause: None },
-            T::Raise => StmtKind::Raise { exc: Some(self.expression()?), cause: self.after(T::From, Self::expression)? },
+            T::Raise => {
+                StmtKind::Raise { exc: Some(self.expression()?), cause: self.after(T::From, Self::expression)? }
+            }
             T::Assert => StmtKind::Assert { test: self.expression()?, msg: self.after(T::Comma, Self::expression)? },
             T::Global => StmtKind::Global { names: self.comma_separated(Self::identifier)? },
             T::Nonlocal => StmtKind::Nonlocal { names: self.comma_separated(Self::identifier)? },
@@ -191,7 +193,8 @@ impl Parser<'_> {
         }
         let tokens = &self.tokens[first..self.at];
         let span = self.span_from(tokens[0].span.start);
-        let plain_len: u32 = tokens.iter().filter(|part| part.plain || part.kind == T::Dot).map(|part| part.span.len()).sum();
+        let plain_len: u32 =
+            tokens.iter().filter(|part| part.plain || part.kind == T::Dot).map(|part| part.span.len()).sum();
         if plain_len == span.len() {
             return Ok(Text(Run::in_source(span)));
         }

@@ -104,7 +104,11 @@ impl Parser<'_> {
         if let Some(written) = &written
             && shows_itself
         {
-            let piece = Piece { content: self.add_data(written), span: Span::new(start + 1, self.start()), prefix: Prefix::None };
+            let piece = Piece {
+                content: self.add_data(written),
+                span: Span::new(start + 1, self.start()),
+                prefix: Prefix::None,
+            };
             self.join(pending, piece);
         }
         self.flush(pending);

@@ -31,7 +31,10 @@ impl Parser<'_> {
     }
 
     fn is_single_target(&self, target: ExprId) -> bool {
-        matches!(self.tree[target].kind, ExprKind::Name { .. } | ExprKind::Attribute { .. } | ExprKind::Subscript { .. })
+        matches!(
+            self.tree[target].kind,
+            ExprKind::Name { .. } | ExprKind::Attribute { .. } | ExprKind::Subscript { .. }
+        )
     }
 
     /// Whether `target`, which starts at `start`, is like `(a).b`. CPython takes the `(a)` for the whole target of an

@@ -254,10 +254,6 @@ macro_rules! declare_tree {
             pub(crate) fn shrink_to_fit(&mut self) {
                 $( self.$item_pool.shrink_to_fit(); )*
             }
-
-            pub(crate) fn clear(&mut self) {
-                $( self.$item_pool.clear(); )*
-            }
         }
 
         $(
