@@ -1,1 +1,4 @@
 //! Steps and pictures for Python and the Dragon language.
+
+mod messages;
+pub mod pictures;

@@ -5,6 +5,7 @@ mod console;
 mod outcome;
 mod paths;
 mod source;
+mod storage;
 
 use std::process::ExitCode;
 

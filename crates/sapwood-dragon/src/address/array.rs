@@ -68,6 +68,11 @@ impl Packing {
         ("tridiagonal", Self::Tridiagonal),
     ];
 
+    /// The packing with this name, in any letter case.
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::NAMED.into_iter().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, packing)| packing)
+    }
+
     pub(super) fn is_symmetric(self) -> bool {
         matches!(self, Self::SymmetricLower | Self::SymmetricUpper)
     }

@@ -122,7 +122,7 @@ impl Poly {
     }
 
     /// The text with no spaces, as in `n-1`.
-    pub(super) fn compact(&self) -> String {
+    pub fn compact(&self) -> String {
         self.to_string().replace(' ', "")
     }
 

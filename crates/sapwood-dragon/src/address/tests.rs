@@ -21,7 +21,7 @@ fn check(cases: &[(&str, &str)]) {
             base: options.iter().find_map(|option| option.strip_prefix("base ")),
             order: if options.contains(&"column") { Order::Column } else { Order::Row },
             model: if options.contains(&"c") { Model::C } else { Model::Book },
-            packing: Packing::NAMED.iter().find(|(name, _)| options.contains(name)).map(|&(_, packing)| packing),
+            packing: options.iter().find_map(|option| Packing::from_name(option)),
             known: &known,
         };
         match (ask(&description, question), want.strip_prefix("! ")) {

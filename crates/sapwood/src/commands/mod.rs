@@ -1,6 +1,9 @@
 //! The commands. Each is a module with its `Args` and a `run` function.
 
+mod addr;
 mod completions;
+mod layout;
+mod widen;
 
 use crate::console::Console;
 use crate::outcome::Outcome;
@@ -8,6 +11,9 @@ use crate::outcome::Outcome;
 // `--help` lists the commands in this order, each with the doc comment of its `Args`.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Addr(addr::Args),
+    Layout(layout::Args),
+    Widen(widen::Args),
     Completions(completions::Args),
 }
 
@@ -15,6 +21,9 @@ impl Command {
     /// Carries out the command.
     pub fn run(self, console: &mut Console) -> Outcome {
         match self {
+            Self::Addr(args) => addr::run(args, console),
+            Self::Layout(args) => layout::run(args, console),
+            Self::Widen(args) => widen::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }
     }

@@ -1,0 +1,3 @@
+//! The message catalogue, one page for each subject. See [`sapwood_source::messages`].
+
+pub mod pictures;
