@@ -77,9 +77,7 @@ macro_rules! opcodes {
             }
 
             /// How many values the instruction takes from the stack, and how many it leaves, given its argument.
-            /// For a `SETUP_*` instruction this is what its handler finds.
-            #[inline(always)]
-            pub const fn pops_and_pushes(self, $n: u32) -> (u32, u32) {
+            const fn pops_and_pushes(self, $n: u32) -> (u32, u32) {
                 match self {
                     $(Self::$Op => ($pops, $pushes),)*
                 }
@@ -222,7 +220,86 @@ opcodes! {
     StoreFastMaybeNull = 249, "STORE_FAST_MAYBE_NULL", Local, 0, (1) -> (0);
 }
 
+/// A count that depends on an argument `n`, in a form that needs no branch: `base + each * n + if_odd * (n & 1)`.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+struct Formula {
+    base: i8,
+    each: i8,
+    if_odd: i8,
+}
+
+impl Formula {
+    /// For each operation, the formula for `pops_weight * pops + pushes_weight * pushes`.
+    const fn table(pops_weight: i8, pushes_weight: i8) -> [Self; 256] {
+        let mut table = [Self { base: 0, each: 0, if_odd: 0 }; 256];
+        let mut number = 0;
+        while number < 256 {
+            if let Some(op) = Op::from_number(number as u8) {
+                let (mut samples, mut n) = ([0; 3], 0);
+                while n < 3 {
+                    let (pops, pushes) = op.pops_and_pushes(n as u32);
+                    samples[n] = pops_weight * pops as i8 + pushes_weight * pushes as i8;
+                    n += 1;
+                }
+                let (base, each) = (samples[0], (samples[2] - samples[0]) / 2);
+                table[number] = Self { base, each, if_odd: samples[1] - base - each };
+            }
+            number += 1;
+        }
+        table
+    }
+
+    #[inline(always)]
+    const fn at(self, n: u32) -> i32 {
+        self.base as i32 + self.each as i32 * n as i32 + self.if_odd as i32 * (n & 1) as i32
+    }
+}
+
 impl Op {
+    /// How many values the instruction takes from the stack, counting those that it only looks at.
+    #[inline(always)]
+    pub const fn pops(self, arg: u32) -> i32 {
+        const POPS: &[Formula; 256] = &Formula::table(1, 0);
+        POPS[self as usize].at(arg)
+    }
+
+    /// How much deeper the instruction leaves the stack. For `SETUP_*`, how much deeper its handler finds it.
+    #[inline(always)]
+    pub const fn stack_effect(self, arg: u32) -> i32 {
+        const EFFECTS: &[Formula; 256] = &Formula::table(-1, 1);
+        match self {
+            // Its argument is two counts.
+            Self::UnpackEx => Self::UnpackEx.pops_and_pushes(arg).1 as i32 - 1,
+            _ => EFFECTS[self as usize].at(arg),
+        }
+    }
+
+    /// The fields of the inline cache, each with its size in units.
+    pub const fn cache_fields(self) -> &'static [(&'static str, u32)] {
+        const COUNTER: (&str, u32) = ("counter", 1);
+        match self {
+            Self::BinaryOp => &[COUNTER, ("descr", 4)],
+            Self::Call | Self::CallKw => &[COUNTER, ("func_version", 2)],
+            Self::LoadAttr => &[COUNTER, ("version", 2), ("keys_version", 2), ("descr", 4)],
+            Self::LoadGlobal => &[COUNTER, ("index", 1), ("module_keys_version", 1), ("builtin_keys_version", 1)],
+            Self::StoreAttr => &[COUNTER, ("version", 2), ("index", 1)],
+            Self::ToBool => &[COUNTER, ("version", 2)],
+            _ if self.caches() > 0 => &[COUNTER],
+            _ => &[],
+        }
+    }
+
+    /// A table, by number, of whether an operation is among `ops`.
+    pub(crate) const fn set(mut ops: &[Self]) -> [bool; 256] {
+        let mut table = [false; 256];
+        while let [op, rest @ ..] = ops {
+            table[*op as usize] = true;
+            ops = rest;
+        }
+        table
+    }
+
     /// Whether the instruction may jump. `END_ASYNC_FOR` counts, though it only points back at its loop.
     #[inline(always)]
     pub const fn is_jump(self) -> bool {
@@ -253,6 +330,22 @@ impl Op {
         matches!(self, Self::ReturnValue | Self::RaiseVarargs | Self::Reraise)
     }
 
+    /// Whether control never goes on to the next instruction.
+    #[inline(always)]
+    pub const fn never_continues(self) -> bool {
+        const OPS: &[bool; 256] = &Op::set(&[
+            Op::Jump,
+            Op::JumpNoInterrupt,
+            Op::JumpForward,
+            Op::JumpBackward,
+            Op::JumpBackwardNoInterrupt,
+            Op::ReturnValue,
+            Op::RaiseVarargs,
+            Op::Reraise,
+        ]);
+        OPS[self as usize]
+    }
+
     /// Whether nothing may follow the instruction in a basic block.
     #[inline(always)]
     pub const fn ends_block(self) -> bool {
@@ -263,5 +356,21 @@ impl Op {
     #[inline(always)]
     pub const fn checks_interrupts(self) -> bool {
         matches!(self, Self::Call | Self::CallFunctionEx | Self::Resume | Self::Jump)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn derived_tables_agree_with_the_declaration() {
+        for op in (0..=255).filter_map(Op::from_number) {
+            for arg in [0, 1, 2, 3, 255, 256, 1027] {
+                let (pops, pushes) = op.pops_and_pushes(arg);
+                assert_eq!((op.pops(arg), op.stack_effect(arg)), (pops as i32, pushes as i32 - pops as i32), "{op:?}");
+            }
+            assert_eq!(op.cache_fields().iter().map(|field| field.1).sum::<u32>(), op.caches(), "{op:?}");
+        }
     }
 }

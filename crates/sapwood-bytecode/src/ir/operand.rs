@@ -162,3 +162,14 @@ pub mod flags {
     pub const HAS_DOCSTRING: u32 = 0x400_0000;
     pub const METHOD: u32 = 0x800_0000;
 }
+
+/// The bits that say what kind of variable a slot of the frame holds.
+pub(crate) mod kind {
+    pub const POSITIONAL: u8 = 0x2;
+    pub const KEYWORD: u8 = 0x4;
+    pub const VARIADIC: u8 = 0x8;
+    pub const HIDDEN: u8 = 0x10;
+    pub const LOCAL: u8 = 0x20;
+    pub const CELL: u8 = 0x40;
+    pub const FREE: u8 = 0x80;
+}

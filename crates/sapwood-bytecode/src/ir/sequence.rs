@@ -63,6 +63,18 @@ impl Instr {
     pub const fn new(op: Op, arg: u32, loc: Loc) -> Self {
         Self { op, arg, loc, handler: 0 }
     }
+
+    /// Makes this another instruction, from the same source.
+    #[inline(always)]
+    pub(crate) fn set(&mut self, op: Op, arg: u32) {
+        (self.op, self.arg) = (op, arg);
+    }
+
+    /// Makes this a `NOP`, which stays for as long as it is the only trace of its line.
+    #[inline(always)]
+    pub(crate) fn erase(&mut self) {
+        self.set(Op::Nop, 0);
+    }
 }
 
 /// A place in a [`Sequence`], which a jump may name before it is known.
@@ -75,6 +87,8 @@ pub struct Sequence {
     pub(crate) instrs: Vec<Instr>,
     /// For each label, the index of the instruction that it stands before.
     pub(crate) labels: Vec<u32>,
+    /// The label of each jump. A label that nothing jumps to does not start a block.
+    pub(crate) targets: Vec<u32>,
 }
 
 impl Sequence {
@@ -92,6 +106,7 @@ impl Sequence {
     pub fn jump(&mut self, op: Op, target: Label, loc: Loc) {
         debug_assert!(op.has_target());
         self.instrs.push(Instr::new(op, target.0, loc));
+        self.targets.push(target.0);
     }
 
     /// Makes a label. If anything jumps to it, [`Sequence::bind`] must be called for it.
@@ -131,5 +146,6 @@ impl Sequence {
     pub fn clear(&mut self) {
         self.instrs.clear();
         self.labels.clear();
+        self.targets.clear();
     }
 }

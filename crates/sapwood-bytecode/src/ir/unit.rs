@@ -91,6 +91,12 @@ impl<T: Copy + Eq + Hash> Table<T> {
         }
     }
 
+    /// Takes the items out, into `items`.
+    pub(crate) fn drain_into(&mut self, items: &mut Vec<T>) {
+        std::mem::swap(&mut self.items, items);
+        self.clear();
+    }
+
     /// Empties the table and keeps its memory.
     pub fn clear(&mut self) {
         if !self.overflow.is_empty() {

@@ -19,6 +19,20 @@ impl Module {
             _ => unreachable!("the root of a module is a code object"),
         }
     }
+
+    /// Every code object, each before those that it holds: the order in which `dis` shows them.
+    pub fn codes(&self) -> impl Iterator<Item = (Const, &Code)> {
+        let mut pending = vec![self.root];
+        std::iter::from_fn(move || {
+            loop {
+                let id = pending.pop()?;
+                if let Object::Code(code) = self.pool.get(id) {
+                    pending.extend(self.pool.members(code.consts).iter().rev());
+                    return Some((id, code));
+                }
+            }
+        })
+    }
 }
 
 /// The fields of a code object. All but the file name: that is given when the code is marshalled or shown.

@@ -65,11 +65,39 @@ pub enum Object<'p> {
     Str(&'p [u8]),
     Bytes(&'p [u8]),
     Tuple(&'p [Const]),
-    /// In the order that CPython would iterate.
+    /// In the order of the source.
     FrozenSet(&'p [Const]),
     /// Start, stop and step.
     Slice(&'p [Const]),
     Code(&'p Code),
+}
+
+impl<'p> Object<'p> {
+    /// The value, unless the object holds other objects.
+    #[inline(always)]
+    pub fn scalar(self) -> Option<ValueRef<'p>> {
+        Some(match self {
+            Self::None => ValueRef::None,
+            Self::Ellipsis => ValueRef::Ellipsis,
+            Self::Bool(value) => ValueRef::Bool(value),
+            Self::Int(value) => ValueRef::Int(value),
+            Self::BigInt(value) => ValueRef::BigInt(value),
+            Self::Float(value) => ValueRef::Float(value),
+            Self::Complex(real, imaginary) => ValueRef::Complex(real, imaginary),
+            Self::Str(text) => ValueRef::Str(text),
+            Self::Bytes(bytes) => ValueRef::Bytes(bytes),
+            Self::Tuple(_) | Self::FrozenSet(_) | Self::Slice(_) | Self::Code(_) => return None,
+        })
+    }
+
+    /// `bool(object)`
+    #[inline]
+    pub fn is_true(self) -> bool {
+        match self {
+            Self::Tuple(members) | Self::FrozenSet(members) => !members.is_empty(),
+            _ => self.scalar().is_none_or(ValueRef::is_truthy),
+        }
+    }
 }
 
 /// The names, constants and code objects of one module, in flat buffers.
@@ -178,7 +206,7 @@ impl Pool {
         self.intern(hash(parts), same, |pool| Entry::Slice(append(&mut pool.members, &parts)))
     }
 
-    /// Adds a frozenset. Of members that are equal in Python, the first is kept.
+    /// Adds a frozenset, of members no two of which are equal in Python.
     pub fn frozenset(&mut self, members: &[Const]) -> Const {
         let sorted = |members: &[Const]| {
             let mut members = members.to_vec();
@@ -251,6 +279,24 @@ impl Pool {
             Entry::Slice(span) => Object::Slice(&self.members[span.range()]),
             Entry::Code(index) => Object::Code(&self.codes[index as usize]),
         }
+    }
+
+    /// A copy of a constant, unless it is or holds a code object.
+    pub fn to_value(&self, id: Const) -> Option<Value> {
+        let all = |members: &[Const]| -> Option<Vec<Value>> {
+            grow_stack(|| members.iter().map(|&member| self.to_value(member)).collect())
+        };
+        match self.get(id) {
+            Object::Tuple(members) => all(members).map(Value::Tuple),
+            Object::FrozenSet(members) => all(members).map(Value::FrozenSet),
+            Object::Slice(parts) => all(parts)?.try_into().ok().map(Value::Slice),
+            other => other.scalar().map(ValueRef::to_value),
+        }
+    }
+
+    /// The bytes of memory that the strings and tuples would take in CPython, roughly.
+    pub(crate) fn weight(&self) -> usize {
+        self.data.len() + 8 * self.members.len()
     }
 
     /// Adds a code object.

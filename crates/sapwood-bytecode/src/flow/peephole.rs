@@ -1,0 +1,90 @@
+//! Improves neighbouring instructions, and [folds](super::fold) those whose operands are all constants.
+//!
+//! The two go together in one sweep since each makes work for the other: `not not 1`, `for x in [1, 2]`.
+
+use super::Work;
+use super::fold::Folder;
+use super::graph::{Cursor, Has};
+use crate::ir::operand::{COMPARE_TO_BOOL, Intrinsic1};
+use crate::ir::{Instr, Op};
+
+pub(super) fn run(work: &mut Work<'_>) {
+    let Work { graph, unit, pool, observer, scratch, .. } = work;
+    let mut folder =
+        Folder { consts: &mut unit.consts, pool, observer: observer.as_deref_mut(), scratch: &mut scratch.fold };
+    let mut blocks = Cursor::new();
+    while let Some(id) = blocks.next(graph) {
+        let code = graph.code_mut(id);
+        let mut gained = Has::default();
+        folder.start_block();
+        for at in 0..code.len() {
+            if MAY_IMPROVE[code[at].op as usize] {
+                gained |= match improve_pair(&mut code[at..]) {
+                    Some(gained) => gained,
+                    None if folder.fold(code, at) => Has::NOP | Has::CONST | Has::NO_LINE,
+                    None => Has::default(),
+                };
+            }
+        }
+        graph[id].has |= gained;
+    }
+}
+
+/// Most instructions start no pattern, and one look in a table passes them by.
+const MAY_IMPROVE: [bool; 256] = Op::set(&[
+    Op::BinaryOp,
+    Op::BuildList,
+    Op::BuildSet,
+    Op::BuildTuple,
+    Op::CallIntrinsic1,
+    Op::CompareOp,
+    Op::ContainsOp,
+    Op::IsOp,
+    Op::LoadGlobal,
+    Op::StoreFast,
+    Op::Swap,
+    Op::ToBool,
+    Op::UnaryInvert,
+    Op::UnaryNegative,
+    Op::UnaryNot,
+]);
+
+/// Improves the first two instructions of `code`, if they make a known pair. Returns what the block may now have.
+#[inline(always)]
+fn improve_pair(code: &mut [Instr]) -> Option<Has> {
+    if (code[0].op, code[0].arg) == (Op::Swap, 1) {
+        code[0].erase();
+        return Some(Has::NOP);
+    }
+    let [first, second, ..] = code else { return None };
+    match (first.op, second.op) {
+        // f(): the global can push the empty `self` too.
+        (Op::LoadGlobal, Op::PushNull) if first.arg & 1 == 0 => {
+            first.arg |= 1;
+            second.erase();
+            return Some(Has::NOP);
+        }
+        // _, _ = pair
+        (Op::StoreFast, Op::StoreFast) if first.arg == second.arg && first.loc.line == second.loc.line => {
+            first.set(Op::PopTop, 0);
+            return Some(Has::default());
+        }
+        // a, b = b, a
+        (Op::BuildTuple, Op::UnpackSequence) if first.arg == second.arg && matches!(first.arg, 2 | 3) => {
+            first.erase();
+            second.op = Op::Swap;
+            return Some(Has::NOP | Has::SWAP);
+        }
+        (Op::BuildTuple, Op::UnpackSequence) if (first.arg, second.arg) == (1, 1) => second.erase(),
+        (Op::UnaryNot, Op::UnaryNot) => second.erase(),
+        (Op::CompareOp, Op::ToBool) => second.set(Op::CompareOp, first.arg | COMPARE_TO_BOOL),
+        // These give a `bool` already.
+        (Op::ContainsOp | Op::IsOp | Op::ToBool | Op::UnaryNot, Op::ToBool) => second.set(first.op, first.arg),
+        (Op::ContainsOp | Op::IsOp, Op::UnaryNot) => second.set(first.op, first.arg ^ 1),
+        // for x in (*a, *b): the list will do.
+        (Op::CallIntrinsic1, Op::GetIter) if first.arg == Intrinsic1::ListToTuple as u32 => {}
+        _ => return None,
+    }
+    first.erase();
+    Some(Has::NOP)
+}

@@ -1,0 +1,37 @@
+//! Empties the blocks that no path reaches, and counts the ways into the others.
+
+use super::Work;
+use super::graph::{BlockId, ENTRY, Graph, Has};
+
+pub(super) fn run(work: &mut Work<'_>) {
+    let graph = &mut *work.graph;
+    for block in &mut graph.blocks {
+        block.predecessors = 0;
+    }
+    graph[ENTRY].predecessors = 1;
+    graph.start_search();
+    while let Some(id) = graph.next_found() {
+        if let Some(next) = graph.fallthrough(id) {
+            reach(graph, next);
+        }
+        if let Some(target) = graph.jump_target(id) {
+            reach(graph, target);
+        }
+        if graph[id].has.any(Has::SETUP) {
+            for at in graph[id].range() {
+                if graph.instrs[at].op.is_setup() {
+                    reach(graph, graph.instrs[at].arg);
+                }
+            }
+        }
+    }
+    for block in graph.blocks.iter_mut().filter(|block| !block.visited) {
+        (block.len, block.has, block.is_handler) = (0, Has::default(), false);
+    }
+}
+
+#[inline(always)]
+fn reach(graph: &mut Graph, id: BlockId) {
+    graph.find(id);
+    graph[id].predecessors += 1;
+}
