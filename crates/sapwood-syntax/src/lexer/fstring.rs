@@ -1,4 +1,4 @@
-//! The text of f- and t-strings. Their fields are ordinary code, which the careful loop lexes.
+//! The text of f- and t-strings. Their fields are ordinary code, lexed as anywhere else.
 
 use super::failure::Stop;
 use super::{Lexed, Lexer, Quoting, scan};
@@ -43,9 +43,15 @@ impl Lexer<'_> {
             return Err(self.fail("too many nested f-strings or t-strings", content - 1));
         }
         let fstring = FString { quoting, start, outer_depth: self.depth, fields: 0 };
+        let is_outermost = self.fstrings.is_empty();
         self.fstrings.push(fstring);
         self.push(fstring.kinds()[0], start, content);
-        self.fstring_text(content, false)
+        let mut at = self.fstring_text(content, false)?;
+        // The outermost string is lexed whole, since the lean loop would not see where its fields end.
+        while is_outermost && !self.fstrings.is_empty() {
+            at = self.token(at)?;
+        }
+        Ok(at)
     }
 
     /// Whether the innermost open bracket is the brace of a field.

@@ -1,13 +1,13 @@
 //! Text to a flat buffer of tokens.
 //!
 //! The text is read as bytes and ends in [`Padded`]'s zeros, so scans need no test for the end and can load 16 bytes at
-//! a time. There is one loop, compiled twice. The lean copy only counts brackets, which leaves the commonest tokens
-//! without a branch of their own; the parser will notice a mismatch. The careful copy pairs them, for error messages
-//! and for the fields of f-strings.
+//! a time. [`Lexer::token`] lexes any token, and knows CPython's messages. For the parser, the loop in `lean.rs` goes
+//! ahead of it and takes the commonest tokens.
 
 mod failure;
 mod fstring;
 mod layout;
+mod lean;
 mod listing;
 mod name;
 mod number;
@@ -90,10 +90,10 @@ pub(crate) fn lex(source: &Padded, purpose: Purpose, options: Options) -> Tokens
         fstrings: Vec::new(),
     };
     let lexed = lexer.start_line(0).and_then(|at| match purpose {
-        Purpose::Parsing => lexer.run::<false>(at),
-        Purpose::Diagnosing | Purpose::Listing => lexer.run::<true>(at),
+        Purpose::Parsing => lexer.run_lean(at),
+        Purpose::Diagnosing | Purpose::Listing => lexer.run(at),
     });
-    // `run` only comes back at the end of the text or at a failure, and both are a `Stop`.
+    // The loops only come back at the end of the text or at a failure, and both are a `Stop`.
     debug_assert!(lexed.is_err());
     lexer.out
 }
@@ -108,7 +108,7 @@ struct Lexer<'a> {
     out: Tokens,
     /// How many brackets are open.
     depth: u32,
-    /// The offsets of the open brackets that the careful loop has seen.
+    /// The offsets of the open brackets that the lean loop did not take.
     open_brackets: Vec<usize>,
     indent: Indent,
     outer_indents: Vec<Indent>,
@@ -145,32 +145,26 @@ static CLASSES: [Class; 256] = scan::byte_table!(|byte| match byte {
 });
 
 impl Lexer<'_> {
-    /// Lexes from `at`. When the lean loop calls the careful one for an f-string, that returns at the string's end.
-    fn run<const CAREFUL: bool>(&mut self, mut at: usize) -> Lexed {
-        let bytes = self.bytes;
+    fn run(&mut self, mut at: usize) -> Lexed {
         loop {
-            if CAREFUL && self.purpose == Purpose::Parsing && self.fstrings.is_empty() {
-                return Ok(at);
-            }
-            at += usize::from(bytes[at] == b' ');
-            let class = CLASSES[bytes[at] as usize];
-            // Two well-predicted tests beat a jump table for the classes that make up most tokens.
-            at = if class == Class::Punctuation {
-                if CAREFUL { self.careful_punctuation(at)? } else { self.lean_punctuation(at)? }
-            } else if class == Class::Letter {
-                self.name::<CAREFUL>(at)?
-            } else {
-                match class {
-                    Class::LineEnd => self.end_line(at, at)?,
-                    Class::Quote => self.string(at, at)?,
-                    Class::Digit => self.number(at)?,
-                    Class::Hash => self.trailing_comment(at)?,
-                    Class::Blank => scan::skip_spaces(bytes, at + 1),
-                    Class::Backslash => self.continue_line(at)?,
-                    Class::Zero => return Err(self.end_text(at, at)),
-                    _ => return Err(self.invalid_character(at)),
-                }
-            };
+            at = self.token(at)?;
+        }
+    }
+
+    /// Lexes what starts at `at`: a token, a comment or blank space.
+    #[inline(always)]
+    fn token(&mut self, at: usize) -> Lexed {
+        match CLASSES[self.bytes[at] as usize] {
+            Class::Letter => self.name(at),
+            Class::Punctuation => self.punctuation(at),
+            Class::LineEnd => self.end_line(at, at),
+            Class::Quote => self.string(at, at),
+            Class::Digit => self.number(at),
+            Class::Hash => self.trailing_comment(at),
+            Class::Blank => Ok(scan::skip_spaces(self.bytes, at + 1)),
+            Class::Backslash => self.continue_line(at),
+            Class::Zero => Err(self.end_text(at, at)),
+            Class::Control => Err(self.invalid_character(at)),
         }
     }
 

@@ -2,36 +2,27 @@
 
 use unicode_xid::UnicodeXID;
 
+use super::punctuation::spelled;
 use super::{Lexed, Lexer, Quoting, scan};
 use crate::TokenKind;
 
 impl Lexer<'_> {
-    #[inline(always)]
-    pub(super) fn name<const CAREFUL: bool>(&mut self, start: usize) -> Lexed {
-        let end = scan::skip_word(self.bytes, start);
-        if NEEDS_SECOND_LOOK[self.bytes[end] as usize] {
-            let at = self.unusual_name(start, end)?;
-            return if CAREFUL || self.fstrings.is_empty() { Ok(at) } else { self.run::<true>(at) };
-        }
-        self.push_word(start, end);
-        Ok(end)
-    }
-
-    #[inline(always)]
-    fn push_word(&mut self, start: usize, end: usize) {
-        let len = end - start;
-        let letters = u64::from_le_bytes(scan::window(self.bytes, start)) & MASKS[len.min(9)];
-        let (keyword, kind) = KEYWORDS[slot(letters)];
-        let kind = std::hint::select_unpredictable(keyword == letters, kind, TokenKind::Name);
-        self.push_marked(kind, true, start, end);
-    }
-
-    /// A word that runs into a quote or a character outside ASCII.
     #[inline(never)]
-    fn unusual_name(&mut self, start: usize, mut end: usize) -> Lexed {
-        if self.bytes[end].is_ascii() {
-            return self.word_before_quote(start, end);
+    pub(super) fn name(&mut self, start: usize) -> Lexed {
+        let end = scan::skip_word(self.bytes, start);
+        match self.bytes[end] {
+            b'\'' | b'"' => self.word_before_quote(start, end),
+            0x80.. => self.non_ascii_name(start, end),
+            _ => Ok(self.push_word(start, end)),
         }
+    }
+
+    fn push_word(&mut self, start: usize, end: usize) -> usize {
+        self.push_marked(kind_of(scan::window(self.bytes, start), end - start), true, start, end);
+        end
+    }
+
+    fn non_ascii_name(&mut self, start: usize, mut end: usize) -> Lexed {
         while !self.bytes[end].is_ascii() {
             end = scan::skip_word(self.bytes, end + 1);
         }
@@ -51,8 +42,7 @@ impl Lexer<'_> {
         let count = |letter: u8| word.iter().filter(|byte| byte.to_ascii_lowercase() == letter).count();
         if word.len() > 5 || b"ubftr".iter().filter(|&&letter| count(letter) > 0).count() < word.len() {
             // `else"x"`
-            self.push_word(start, quote);
-            return Ok(quote);
+            return Ok(self.push_word(start, quote));
         }
         if word.len() > 1 {
             const CLASHES: [&[u8; 2]; 7] = [b"ub", b"ur", b"uf", b"ut", b"bf", b"bt", b"ft"];
@@ -70,11 +60,19 @@ impl Lexer<'_> {
     }
 }
 
-static NEEDS_SECOND_LOOK: [bool; 256] = scan::byte_table!(|byte| matches!(byte, b'\'' | b'"' | 0x80..));
+/// The kind of the ASCII word or one-byte sign that is the first `len` of `bytes`.
+#[inline(always)]
+pub(super) fn kind_of(bytes: [u8; 8], len: usize) -> TokenKind {
+    let letters = u64::from_le_bytes(bytes) & MASKS[len.min(255)];
+    let slot = slot(letters);
+    // Choosing between two indices, not two loads, is what keeps this free of a branch.
+    TABLE.kinds
+        [std::hint::select_unpredictable(TABLE.keywords[slot] == letters, SLOTS + slot, bytes[0] as usize % SLOTS)]
+}
 
 /// Keeps the first `n` bytes of a word; a word too long to be a keyword becomes zero, which no keyword is.
-static MASKS: [u64; 10] = {
-    let mut masks = [0; 10];
+static MASKS: [u64; 256] = {
+    let mut masks = [0; 256];
     let mut len = 1;
     while len <= 8 {
         masks[len] = u64::MAX >> (64 - 8 * len);
@@ -83,7 +81,7 @@ static MASKS: [u64; 10] = {
     masks
 };
 
-/// A hash with no collision among the keywords, as building [`KEYWORDS`] checks.
+/// A hash with no collision among the keywords, as building [`TABLE`] checks.
 #[inline(always)]
 const fn slot(letters: u64) -> usize {
     (letters.wrapping_mul(MULTIPLIER) >> 57) as usize
@@ -91,17 +89,31 @@ const fn slot(letters: u64) -> usize {
 
 const MULTIPLIER: u64 = 0x2AA3_300B_2B71_1343;
 
-static KEYWORDS: [(u64, TokenKind); 128] = {
-    let mut table = [(0, TokenKind::Name); 128];
-    let mut index = 0;
-    while index < TokenKind::KEYWORDS.len() {
-        let kind = TokenKind::KEYWORDS[index];
+const SLOTS: usize = 128;
+
+struct Table {
+    /// The letters of the keyword in each slot.
+    keywords: [u64; SLOTS],
+    /// First by ASCII byte, the kind of a token that starts so and is no keyword; then by slot, that of each keyword.
+    kinds: [TokenKind; 2 * SLOTS],
+}
+
+static TABLE: Table = {
+    let kinds = scan::byte_table!(|byte| if byte.is_ascii_alphabetic() || byte == b'_' {
+        TokenKind::Name
+    } else {
+        spelled(&[byte])
+    });
+    let mut table = Table { keywords: [u64::MAX; SLOTS], kinds };
+    let mut rest = TokenKind::KEYWORDS;
+    while let [kind, others @ ..] = rest {
         let mut word = [0; 8];
         word.split_at_mut(kind.text().len()).0.copy_from_slice(kind.text().as_bytes());
         let letters = u64::from_le_bytes(word);
-        assert!(table[slot(letters)].0 == 0, "two keywords share a slot: choose another multiplier");
-        table[slot(letters)] = (letters, kind);
-        index += 1;
+        assert!(table.keywords[slot(letters)] == u64::MAX, "two keywords share a slot: choose another multiplier");
+        table.keywords[slot(letters)] = letters;
+        table.kinds[SLOTS + slot(letters)] = *kind;
+        rest = others;
     }
     table
 };

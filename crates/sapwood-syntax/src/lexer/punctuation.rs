@@ -1,30 +1,15 @@
 //! Operators and brackets.
 
 use super::failure::Stop;
+use super::name::kind_of;
 use super::{Lexed, Lexer, scan};
 use crate::TokenKind;
 
-const MAX_BRACKET_DEPTH: u32 = 200;
+pub(super) const MAX_BRACKET_DEPTH: u32 = 200;
 
 impl Lexer<'_> {
-    #[inline(always)]
-    pub(super) fn lean_punctuation(&mut self, at: usize) -> Lexed {
-        let [first, second] = scan::window(self.bytes, at);
-        let sign = SIGNS[first as usize];
-        if sign.longer_with & SIGNS[second as usize].lengthens != 0 {
-            return self.long_operator(at);
-        }
-        // Closing a bracket that is not open wraps around, and so fails the same test.
-        self.depth = self.depth.wrapping_add_signed(sign.nesting.into());
-        if self.depth > MAX_BRACKET_DEPTH {
-            return Err(self.fail("unbalanced brackets", at));
-        }
-        self.push(sign.kind, at, at + 1);
-        Ok(at + 1)
-    }
-
-    #[inline]
-    pub(super) fn careful_punctuation(&mut self, at: usize) -> Lexed {
+    #[inline(never)]
+    pub(super) fn punctuation(&mut self, at: usize) -> Lexed {
         match self.bytes[at] {
             b'(' | b'[' | b'{' => self.open_bracket(at),
             b')' | b']' | b'}' => self.close_bracket(at),
@@ -32,7 +17,7 @@ impl Lexer<'_> {
                 self.push(TokenKind::Colon, at, at + 1);
                 self.fstring_text(at + 1, true)
             }
-            _ => self.lean_punctuation(at),
+            _ => self.operator(at),
         }
     }
 
@@ -42,7 +27,7 @@ impl Lexer<'_> {
         }
         self.depth += 1;
         self.open_brackets.push(at);
-        self.push(SIGNS[self.bytes[at] as usize].kind, at, at + 1);
+        self.push(kind_of(scan::window(self.bytes, at), 1), at, at + 1);
         Ok(at + 1)
     }
 
@@ -61,7 +46,7 @@ impl Lexer<'_> {
             None if self.is_listing() => {}
             None => return Err(self.fail(format!("unmatched '{}'", closing as char), at)),
         }
-        self.push(SIGNS[closing as usize].kind, at, at + 1);
+        self.push(kind_of(scan::window(self.bytes, at), 1), at, at + 1);
         if ends_field { self.close_field(at + 1) } else { Ok(at + 1) }
     }
 
@@ -78,9 +63,8 @@ impl Lexer<'_> {
         self.fail(message, at)
     }
 
-    /// The longest operator at `at`, whose second byte may belong to it.
-    #[inline(never)]
-    fn long_operator(&mut self, at: usize) -> Lexed {
+    /// The longest operator at `at`.
+    fn operator(&mut self, at: usize) -> Lexed {
         use TokenKind as T;
         let next: [u8; 3] = scan::window(self.bytes, at);
         let (kind, len) = match next {
@@ -96,52 +80,58 @@ impl Lexer<'_> {
             [b'>', b'>', _] => (T::RightShift, 2),
             [b'<', b'>', _] => (T::LessGreater, 2),
             [b'-', b'>', _] => (T::Arrow, 2),
-            [first, b'=', _] => (WITH_EQUAL[first as usize], 2),
-            [first, ..] => (SIGNS[first as usize].kind, 1),
+            [first, b'=', _] if WITH_EQUAL[first as usize] != T::Stray => (WITH_EQUAL[first as usize], 2),
+            _ => (kind_of(scan::window(self.bytes, at), 1), 1),
         };
         self.push(kind, at, at + len);
         Ok(at + len)
     }
 }
 
-/// What a byte means in an operator.
+/// What a byte means at the start of a token, and right after one.
 #[derive(Clone, Copy)]
-struct Sign {
-    /// The token that it is alone.
-    kind: TokenKind,
+#[repr(align(4))]
+pub(super) struct Sign {
     /// 1 for an opening bracket and -1 for a closing one.
-    nesting: i8,
-    /// A token may be longer than its first byte only if this shares a bit with the `lengthens` of the second.
-    longer_with: u8,
-    lengthens: u8,
+    pub nesting: i8,
+    /// A word or one-byte sign is a whole token unless this shares a bit with the `lengthens` of the byte after it.
+    pub longer_with: u8,
+    pub lengthens: u8,
 }
 
-static SIGNS: [Sign; 256] = scan::byte_table!(|byte| {
-    const EQUAL: u8 = 1;
-    const DOT: u8 = 2;
-    const DOUBLED: u8 = 4;
-    let with_equal = if matches!(spelled(&[byte, b'=']), TokenKind::Stray) { 0 } else { EQUAL };
+pub(super) static SIGNS: [Sign; 256] = scan::byte_table!(|byte| {
+    const ANY: u8 = 1;
+    const EQUAL: u8 = 2;
+    const DOT: u8 = 4;
+    const DOUBLED: u8 = 8;
+    const WORD: u8 = 16;
+    let starts_word = byte.is_ascii_alphabetic() || byte == b'_';
     Sign {
-        kind: spelled(&[byte]),
         nesting: matches!(byte, b'(' | b'[' | b'{') as i8 - matches!(byte, b')' | b']' | b'}') as i8,
         longer_with: match byte {
+            _ if starts_word => WORD,
+            _ if matches!(spelled(&[byte]), TokenKind::Stray) => ANY,
             b'.' => DOT,
             b'*' | b'/' | b'<' | b'>' | b'-' => EQUAL | DOUBLED,
-            _ => with_equal,
+            _ if matches!(spelled(&[byte, b'=']), TokenKind::Stray) => 0,
+            _ => EQUAL,
         },
-        lengthens: match byte {
-            b'=' => EQUAL,
-            b'.' | b'0'..=b'9' => DOT,
-            b'*' | b'/' | b'<' | b'>' => DOUBLED,
-            _ => 0,
-        },
+        lengthens: ANY
+            | match byte {
+                b'=' => EQUAL,
+                b'.' => DOT,
+                b'0'..=b'9' => DOT | WORD,
+                b'*' | b'/' | b'<' | b'>' => DOUBLED,
+                b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'\'' | b'"' | 0x80.. => WORD,
+                _ => 0,
+            },
     }
 });
 
 static WITH_EQUAL: [TokenKind; 256] = scan::byte_table!(|byte| spelled(&[byte, b'=']));
 
 /// The operator that is written with these one or two bytes.
-const fn spelled(text: &[u8]) -> TokenKind {
+pub(super) const fn spelled(text: &[u8]) -> TokenKind {
     let mut index = 0;
     while index < TokenKind::OPERATORS.len() {
         let candidate = TokenKind::OPERATORS[index].text().as_bytes();

@@ -2,7 +2,11 @@
 
 use wide::u8x16;
 
-const PADDING: &str = "\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0";
+/// Room for the longest load, from wherever the lean loop may stand.
+const PADDING: &str = match str::from_utf8(&[0; 192]) {
+    Ok(zeros) => zeros,
+    Err(_) => unreachable!(),
+};
 
 /// A text followed by enough zeros for a vector load at its very end. Every scan stops at a zero.
 pub(crate) struct Padded(String);
@@ -74,13 +78,24 @@ fn is_between(chunk: u8x16, low: u8, high: u8) -> u8x16 {
     above_low.min(u8x16::splat(high - low)).simd_eq(above_low)
 }
 
-/// Skips ASCII letters, digits and underscores.
+/// Marks ASCII letters, digits and underscores.
+#[inline(always)]
+fn word_bits(chunk: u8x16) -> u32 {
+    let letters = is_between(chunk | u8x16::splat(0x20), b'a', b'z');
+    (letters | is_between(chunk, b'0', b'9') | is(chunk, b'_')).to_bitmask()
+}
+
+/// Two maps of `bytes`, with a bit for each: whether it is part of a word, and whether it is a space.
+pub(super) fn words_and_spaces(bytes: &[u8]) -> (Vec<u8>, Vec<u8>) {
+    let chunks = bytes.as_chunks().0.iter().map(|&chunk| u8x16::from_array(chunk));
+    let words: Vec<_> = chunks.clone().map(|chunk| (word_bits(chunk) as u16).to_le_bytes()).collect();
+    let spaces: Vec<_> = chunks.map(|chunk| (is(chunk, b' ').to_bitmask() as u16).to_le_bytes()).collect();
+    (words.into_flattened(), spaces.into_flattened())
+}
+
 #[inline(always)]
 pub(super) fn skip_word(bytes: &[u8], at: usize) -> usize {
-    scan(bytes, at, |chunk| {
-        let letters = is_between(chunk | u8x16::splat(0x20), b'a', b'z');
-        (letters | is_between(chunk, b'0', b'9') | is(chunk, b'_')).to_bitmask() ^ 0xFFFF
-    })
+    scan(bytes, at, |chunk| word_bits(chunk) ^ 0xFFFF)
 }
 
 #[inline(always)]

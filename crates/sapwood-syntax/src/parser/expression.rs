@@ -221,37 +221,34 @@ impl Parser<'_> {
         Ok(self.expr(self.tokens[first].span.start, ExprKind::NamedExpr { target, value }))
     }
 
-    #[inline(always)]
+    #[inline]
     pub(super) fn expression(&mut self) -> Parsed<ExprId> {
         self.above(Level::None)
     }
 
     /// An expression whose operators all bind more tightly than `floor`.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn above(&mut self, floor: Level) -> Parsed<ExprId> {
         let token = self.token();
-        // Most operands are a lone name.
+        // Most operands are a lone name. Inlined, each use of this gets its own history in the branch predictor.
         let operand = if token.kind == T::Name && token.plain {
             self.bump();
             let kind = ExprKind::Name { id: Text(Run::in_source(token.span)), ctx: Context::Load };
             self.tree.add(Expr { span: token.span, kind })
         } else {
-            self.operand(token, floor)?
+            self.operand(floor)?
         };
-        if level(self.kind) <= floor {
-            return Ok(operand);
-        }
-        self.nested(|parser| parser.operators(token.span.start, operand, floor))
+        if level(self.kind) <= floor { Ok(operand) } else { self.operators(token.span.start, operand, floor) }
     }
 
     /// An atom, or a prefix operator with its operand.
-    #[inline(always)]
-    fn operand(&mut self, token: Token, floor: Level) -> Parsed<ExprId> {
-        match token.kind {
+    #[inline(never)]
+    fn operand(&mut self, floor: Level) -> Parsed<ExprId> {
+        match self.kind {
             T::String | T::FStringStart | T::TStringStart => self.strings(),
             T::Number => self.number(),
             T::None => Ok(self.constant(Constant::None)),
-            T::True | T::False => Ok(self.constant(Constant::Bool(token.kind == T::True))),
+            T::True | T::False => Ok(self.constant(Constant::Bool(self.kind == T::True))),
             T::LeftParen => self.nested(Self::parenthesised),
             T::LeftBracket => self.nested(Self::list_display),
             T::LeftBrace => self.nested(Self::brace_display),
@@ -298,68 +295,80 @@ impl Parser<'_> {
     #[inline]
     pub(super) fn number(&mut self) -> Parsed<ExprId> {
         let token = self.token();
-        let value = if token.plain {
-            let digits = &self.source.as_bytes()[token.span.range()];
-            Constant::Int(Packed(digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'))))
-        } else {
-            self.unusual_number(token.span)?
-        };
-        Ok(self.constant(value))
+        if !token.plain {
+            return self.unusual_number(token.span);
+        }
+        let digits = &self.source.as_bytes()[token.span.range()];
+        let value = digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'));
+        Ok(self.constant(Constant::Int(Packed(value))))
     }
 
     #[inline(never)]
-    fn unusual_number(&mut self, span: Span) -> Parsed<Constant> {
+    fn unusual_number(&mut self, span: Span) -> Parsed<ExprId> {
         let text = &self.source[span.range()];
         self.require(self.options.version.has(Feature::NumberUnderscores) || !text.contains('_'))?;
         let value = number_value(text).map_err(|_| Failed)?;
-        Ok(self.tree.add_constant(value.as_ref()))
+        let value = self.tree.add_constant(value.as_ref());
+        Ok(self.constant(value))
     }
 
     /// Applies trailers and binary operators to `left`, which started at `start`, for as long as they bind above `floor`.
     #[inline(never)]
     fn operators(&mut self, start: u32, mut left: ExprId, floor: Level) -> Parsed<ExprId> {
         loop {
-            let kind = if self.eat(T::Dot) {
-                ExprKind::Attribute { value: left, attr: self.identifier()?, ctx: Context::Load }
+            left = if self.eat(T::Dot) {
+                let attr = self.identifier()?;
+                self.expr(start, ExprKind::Attribute { value: left, attr, ctx: Context::Load })
             } else if self.at(T::LeftParen) {
-                let (args, keywords) = self.arguments(true)?;
-                ExprKind::Call { func: left, args, keywords }
+                self.nested(|parser| parser.call(start, left))?
             } else {
-                self.infix(left)?
+                self.nested(|parser| parser.infix(start, left))?
             };
-            left = self.expr(start, kind);
             if level(self.kind) <= floor {
                 return Ok(left);
             }
         }
     }
 
-    #[inline(always)]
-    fn infix(&mut self, left: ExprId) -> Parsed<ExprKind> {
-        let level = level(self.kind);
-        Ok(match level {
-            Level::Trailer => ExprKind::Subscript { value: left, slice: self.slices()?, ctx: Context::Load },
-            Level::Comparison => self.comparison(left)?,
-            Level::And | Level::Or => self.boolean(left, level)?,
-            Level::Conditional => {
-                self.bump();
-                let test = self.above(Level::Conditional)?;
-                self.expect(T::Else)?;
-                ExprKind::IfExp { test, body: left, orelse: self.expression()? }
+    #[inline(never)]
+    fn call(&mut self, start: u32, func: ExprId) -> Parsed<ExprId> {
+        let (args, keywords) = self.arguments(true)?;
+        Ok(self.expr(start, ExprKind::Call { func, args, keywords }))
+    }
+
+    #[inline(never)]
+    fn infix(&mut self, start: u32, left: ExprId) -> Parsed<ExprId> {
+        match level(self.kind) {
+            Level::Trailer => {
+                let slice = self.slices()?;
+                Ok(self.expr(start, ExprKind::Subscript { value: left, slice, ctx: Context::Load }))
             }
-            _ => {
+            Level::Comparison => self.comparison(start, left),
+            level @ (Level::And | Level::Or) => self.boolean(start, left, level),
+            Level::Conditional => self.conditional(start, left),
+            level => {
                 let op = operator(self.bump().kind).ok_or(Failed)?;
                 self.require(self.options.version.has(Feature::MatrixMultiplication) || op != Operator::MatMult)?;
                 // `**` groups to the right, and takes a sign there: `a ** -b ** c`.
                 let right = self.above(if level == Level::Power { Level::Sign } else { level })?;
-                ExprKind::BinOp { left, op, right }
+                Ok(self.expr(start, ExprKind::BinOp { left, op, right }))
             }
-        })
+        }
+    }
+
+    /// 'if' disjunction 'else' expression
+    #[inline(never)]
+    fn conditional(&mut self, start: u32, body: ExprId) -> Parsed<ExprId> {
+        self.bump();
+        let test = self.above(Level::Conditional)?;
+        self.expect(T::Else)?;
+        let orelse = self.expression()?;
+        Ok(self.expr(start, ExprKind::IfExp { test, body, orelse }))
     }
 
     /// ('and' inversion)+ | ('or' conjunction)+
     #[inline(never)]
-    fn boolean(&mut self, first: ExprId, level: Level) -> Parsed<ExprKind> {
+    fn boolean(&mut self, start: u32, first: ExprId, level: Level) -> Parsed<ExprId> {
         let (keyword, list) = (self.kind, self.open_list());
         self.push(first);
         while self.eat(keyword) {
@@ -367,12 +376,13 @@ impl Parser<'_> {
             self.push(value);
         }
         let op = if keyword == T::And { BoolOp::And } else { BoolOp::Or };
-        Ok(ExprKind::BoolOp { op, values: self.close_list(list) })
+        let values = self.close_list(list);
+        Ok(self.expr(start, ExprKind::BoolOp { op, values }))
     }
 
     /// (comparison_operator bitwise_or)+
     #[inline(never)]
-    fn comparison(&mut self, left: ExprId) -> Parsed<ExprKind> {
+    fn comparison(&mut self, start: u32, left: ExprId) -> Parsed<ExprId> {
         let (ops, comparators) = (self.open_list(), self.open_list());
         while level(self.kind) == Level::Comparison {
             let op = match self.bump().kind {
@@ -393,7 +403,8 @@ impl Parser<'_> {
             let comparator = self.above(Level::Comparison)?;
             self.push(comparator);
         }
-        Ok(ExprKind::Compare { left, ops: self.close_list(ops), comparators: self.close_list(comparators) })
+        let (ops, comparators) = (self.close_list(ops), self.close_list(comparators));
+        Ok(self.expr(start, ExprKind::Compare { left, ops, comparators }))
     }
 
     /// '(' (positional | '*' expression | NAME '=' expression | '**' expression),* ')'

@@ -127,7 +127,11 @@ impl Tree {
     pub fn add_list<T: ListItem>(&mut self, members: &[T]) -> List<T> {
         let pool = T::pool_mut(&mut self.items);
         let start = pool.len();
-        pool.extend_from_slice(members);
+        match members {
+            // The commonest length is not worth a call of `memcpy`.
+            &[only] => pool.push(only),
+            _ => pool.extend_from_slice(members),
+        }
         self.close_list(start)
     }
 
