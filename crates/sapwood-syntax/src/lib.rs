@@ -9,6 +9,7 @@ mod options;
 mod parser;
 mod token;
 pub mod tree;
+mod unparse;
 
 pub use encoding::{Decoded, EncodeError, decode};
 pub use error::{ErrorKind, SyntaxError, Warning, line_and_column};
@@ -17,6 +18,7 @@ pub use options::{Feature, Mode, Options, TypeComments, Version};
 pub use parser::{parse, parse_with_warnings};
 pub use token::{Token, TokenKind};
 pub use tree::Tree;
+pub use unparse::{Outline, Precedence, UnparseError, Unparser, unparse};
 
 /// The most nodes on a path from the root of a tree to a leaf. CPython itself gives up before 60,000.
 pub const MAX_DEPTH: usize = 100_000;
