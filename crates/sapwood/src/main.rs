@@ -4,6 +4,7 @@ mod commands;
 mod console;
 mod outcome;
 mod paths;
+mod python;
 mod source;
 mod storage;
 

@@ -58,6 +58,13 @@ pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, SyntaxError> {
     })
 }
 
+/// Text that never was a file, in which a coding declaration is only a comment.
+impl<'a> From<&'a str> for Decoded<'a> {
+    fn from(text: &'a str) -> Self {
+        Self { text: text.into(), encoding: UTF_8, has_bom: false, body: text.as_bytes(), codec: None }
+    }
+}
+
 impl Decoded<'_> {
     /// The bytes of the file if its text were `text`. Each character that the file already has keeps its bytes, and so
     /// does the byte order mark.
