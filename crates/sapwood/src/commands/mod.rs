@@ -3,6 +3,7 @@
 mod addr;
 mod completions;
 mod layout;
+mod tokens;
 mod widen;
 
 use crate::console::Console;
@@ -11,6 +12,7 @@ use crate::outcome::Outcome;
 // `--help` lists the commands in this order, each with the doc comment of its `Args`.
 #[derive(clap::Subcommand)]
 pub enum Command {
+    Tokens(tokens::Args),
     Addr(addr::Args),
     Layout(layout::Args),
     Widen(widen::Args),
@@ -21,6 +23,7 @@ impl Command {
     /// Carries out the command.
     pub fn run(self, console: &mut Console) -> Outcome {
         match self {
+            Self::Tokens(args) => tokens::run(args, console),
             Self::Addr(args) => addr::run(args, console),
             Self::Layout(args) => layout::run(args, console),
             Self::Widen(args) => widen::run(args, console),
