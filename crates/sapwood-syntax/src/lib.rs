@@ -1,21 +1,31 @@
 //! Python text to CPython's exact tree, and back.
 
+mod compare;
 mod constants;
 mod diagnose;
+mod dump;
 mod encoding;
 mod error;
 mod lexer;
+mod literal;
 mod options;
 mod parser;
+mod stats;
 mod token;
 pub mod tree;
 mod unparse;
 
+pub use compare::{Comparison, Difference, Side, compare};
+pub use dump::{
+    Dump, DumpError, DumpOptions, DumpWriter, MAX_DUMP_INDENTATION, OpenList, OpenNode, dump, dump_json, node_repr,
+};
 pub use encoding::{Decoded, EncodeError, decode};
 pub use error::{ErrorKind, SyntaxError, Warning, line_and_column};
 pub use lexer::{Tokens, tokenize, write_tokens};
+pub use literal::{LiteralError, Refusal, literal_eval, literal_text, literal_value};
 pub use options::{Feature, Mode, Options, TypeComments, Version};
 pub use parser::{parse, parse_with_warnings};
+pub use stats::{Definition, Stats, definitions};
 pub use token::{Token, TokenKind};
 pub use tree::Tree;
 pub use unparse::{Outline, Precedence, UnparseError, Unparser, unparse};

@@ -6,29 +6,71 @@ use hashbrown::HashTable;
 
 use crate::{Error, ErrorKind, Value, ValueRef};
 
-/// The members of the set display `{a, b, ...}`: of equal ones, the first.
-pub fn set_of(items: impl IntoIterator<Item = Value>) -> Result<Vec<Value>, Error> {
-    let (mut members, mut index) = (Vec::<Value>::new(), KeyIndex::default());
-    for item in items {
-        item.as_ref().check_set_member()?;
-        if index.find_or_add(item.as_ref(), |at| members[at].as_ref()).is_none() {
-            members.push(item);
-        }
-    }
-    Ok(members)
+/// Gathers the members of a set, as a display does: of equal ones, the first stays.
+#[derive(Debug, Default)]
+pub struct SetBuilder {
+    members: Vec<Value>,
+    index: KeyIndex,
 }
 
-/// The items of the display `{a: b, ...}`: of equal keys, the first key with the last value.
-pub fn dict_of(items: impl IntoIterator<Item = (Value, Value)>) -> Result<Vec<(Value, Value)>, Error> {
-    let (mut kept, mut index) = (Vec::<(Value, Value)>::new(), KeyIndex::default());
-    for (key, value) in items {
-        key.as_ref().check_dict_key()?;
-        match index.find_or_add(key.as_ref(), |at| kept[at].0.as_ref()) {
-            Some(at) => kept[at].1 = value,
-            None => kept.push((key, value)),
+impl SetBuilder {
+    /// Adds a member, unless it is unhashable.
+    pub fn insert(&mut self, item: Value) -> Result<(), Error> {
+        item.as_ref().check_set_member()?;
+        if self.index.find_or_add(item.as_ref(), |at| self.members[at].as_ref()).is_none() {
+            self.members.push(item);
         }
+        Ok(())
     }
-    Ok(kept)
+
+    /// The members, for a [`Value::Set`] or a [`Value::FrozenSet`].
+    pub fn finish(self) -> Vec<Value> {
+        self.members
+    }
+}
+
+/// Gathers the items of a dict, as a display does: of equal keys, the first stays, with the last value.
+#[derive(Debug, Default)]
+pub struct DictBuilder {
+    items: Vec<(Value, Value)>,
+    index: KeyIndex,
+}
+
+impl DictBuilder {
+    /// A builder with room for `len` items.
+    pub fn with_capacity(len: usize) -> Self {
+        Self { items: Vec::with_capacity(len), index: KeyIndex::default() }
+    }
+
+    /// Adds an item, unless its key is unhashable.
+    #[inline]
+    pub fn insert(&mut self, key: Value, value: Value) -> Result<(), Error> {
+        key.as_ref().check_dict_key()?;
+        match self.index.find_or_add(key.as_ref(), |at| self.items[at].0.as_ref()) {
+            Some(at) => self.items[at].1 = value,
+            None => self.items.push((key, value)),
+        }
+        Ok(())
+    }
+
+    /// The items, for a [`Value::Dict`].
+    pub fn finish(self) -> Vec<(Value, Value)> {
+        self.items
+    }
+}
+
+/// The members of the display `{a, b, ...}`.
+pub fn set_of(items: impl IntoIterator<Item = Value>) -> Result<Vec<Value>, Error> {
+    let mut set = SetBuilder::default();
+    items.into_iter().try_for_each(|item| set.insert(item))?;
+    Ok(set.finish())
+}
+
+/// The items of the display `{a: b, ...}`.
+pub fn dict_of(items: impl IntoIterator<Item = (Value, Value)>) -> Result<Vec<(Value, Value)>, Error> {
+    let mut dict = DictBuilder::default();
+    items.into_iter().try_for_each(|(key, value)| dict.insert(key, value))?;
+    Ok(dict.finish())
 }
 
 impl ValueRef<'_> {

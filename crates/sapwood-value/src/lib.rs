@@ -19,6 +19,7 @@ mod equality;
 mod error;
 mod float;
 mod int;
+mod json;
 mod keys;
 mod number;
 mod operators;
@@ -28,7 +29,8 @@ mod text;
 mod value;
 
 pub use error::{Error, ErrorKind};
-pub use keys::{KeyIndex, dict_of, set_of};
+pub use json::write_json_str;
+pub use keys::{DictBuilder, KeyIndex, SetBuilder, dict_of, set_of};
 pub use num_bigint::BigInt;
 pub use operators::{BinaryOp, CompareOp, UnaryOp, binary, compare, contains, unary};
 pub use repr::{write_bytes_repr, write_float_repr, write_str_repr};

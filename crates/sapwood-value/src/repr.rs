@@ -118,7 +118,7 @@ fn write_value(value: ValueRef<'_>, ascii: bool, out: &mut Vec<u8>) -> Result<()
 }
 
 #[inline]
-fn write_each<T>(
+pub(crate) fn write_each<T>(
     open: &str,
     items: &[T],
     close: &str,

@@ -1,8 +1,12 @@
 //! The commands. Each is a module with its `Args` and a `run` function.
 
 mod addr;
+mod ast;
 mod completions;
+mod diff;
 mod layout;
+mod literal;
+mod stats;
 mod tokens;
 mod widen;
 
@@ -13,6 +17,10 @@ use crate::outcome::Outcome;
 #[derive(clap::Subcommand)]
 pub enum Command {
     Tokens(tokens::Args),
+    Ast(ast::Args),
+    Diff(diff::Args),
+    Stats(stats::Args),
+    Literal(literal::Args),
     Addr(addr::Args),
     Layout(layout::Args),
     Widen(widen::Args),
@@ -24,6 +32,10 @@ impl Command {
     pub fn run(self, console: &mut Console) -> Outcome {
         match self {
             Self::Tokens(args) => tokens::run(args, console),
+            Self::Ast(args) => ast::run(args, console),
+            Self::Diff(args) => diff::run(args, console),
+            Self::Stats(args) => stats::run(args, console),
+            Self::Literal(args) => literal::run(args, console),
             Self::Addr(args) => addr::run(args, console),
             Self::Layout(args) => layout::run(args, console),
             Self::Widen(args) => widen::run(args, console),

@@ -1,0 +1,121 @@
+//! Trees as text: `ast.dump`, JSON, and the short `repr` of a node.
+
+mod json;
+mod repr;
+mod text;
+mod writer;
+
+use sapwood_source::{Location, grow_stack};
+use sapwood_value::write_str_repr;
+
+pub use json::dump_json;
+pub(crate) use repr::field_repr;
+pub use repr::node_repr;
+pub use text::{Dump, DumpError, MAX_DUMP_INDENTATION};
+pub use writer::{DumpOptions, DumpWriter, OpenList, OpenNode};
+
+use crate::tree::{Context, Field, FieldInfo, Items, Node, Tree};
+
+/// `ast.dump` of `node`.
+///
+/// ```
+/// use sapwood_syntax::{DumpOptions, Mode, dump, parse};
+///
+/// let tree = parse("-1", Mode::Eval)?;
+/// let text = dump(&tree, tree.root(), DumpOptions::default())?.into_string();
+/// assert_eq!(text, "Expression(body=UnaryOp(op=USub(), operand=Constant(value=1)))");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn dump(tree: &Tree, node: impl Into<Node>, options: DumpOptions<'_>) -> Result<Dump, DumpError> {
+    let node = node.into();
+    let mut dumper = Dumper { tree, writer: DumpWriter::new(options), options, error: None };
+    let source_len = tree.span(node).map_or(0, |span| span.len() as usize);
+    dumper.writer.text().reserve(source_len * if options.include_attributes { 12 } else { 4 });
+    dumper.node(node);
+    dumper.error.map_or_else(|| dumper.writer.finish(), |error| Err(error.into()))
+}
+
+/// The position attributes of `node`, if its class has them.
+#[inline]
+fn attributes(tree: &Tree, node: Node) -> Option<[(&'static str, u32); 4]> {
+    let span = tree.span(node).filter(|_| tree.kind(node).category().is_located())?;
+    let Location { start, end } = tree.location(span);
+    Some([
+        ("lineno", start.line),
+        ("col_offset", start.column),
+        ("end_lineno", end.line),
+        ("end_col_offset", end.column),
+    ])
+}
+
+#[inline]
+fn write_number(number: impl itoa::Integer, out: &mut Vec<u8>) {
+    out.extend_from_slice(itoa::Buffer::new().format(number).as_bytes());
+}
+
+struct Dumper<'t> {
+    tree: &'t Tree,
+    writer: DumpWriter<'t>,
+    options: DumpOptions<'t>,
+    error: Option<sapwood_value::Error>,
+}
+
+impl<'t> Dumper<'t> {
+    fn node(&mut self, node: Node) {
+        grow_stack(|| {
+            let mut open = self.writer.open_node(self.tree.kind(node).name());
+            // Inlined at each field of each class, the name and the type are constants and most of `field` falls away.
+            self.tree.for_each_field(
+                node,
+                #[cfg_attr(not(debug_assertions), inline(always))]
+                |info, field| self.field(&mut open, info, field),
+            );
+            if self.options.include_attributes {
+                for (name, number) in attributes(self.tree, node).into_iter().flatten() {
+                    self.writer.attribute(&mut open, name);
+                    write_number(number, self.writer.text());
+                }
+            }
+            self.writer.close_node(open);
+        });
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn field(&mut self, open: &mut OpenNode, info: &FieldInfo, field: Field<'t>) {
+        match field {
+            _ if info.since > self.options.version => {}
+            Field::Absent => self.writer.absent_field(open),
+            Field::List(items) if items.is_empty() => self.writer.empty_list_field(open, info.name),
+            Field::Node(Node::Context(Context::Load)) => self.writer.load_field(open, info.name),
+            _ => {
+                self.writer.field(open, info.name);
+                self.value(field);
+            }
+        }
+    }
+
+    #[cfg_attr(not(debug_assertions), inline(always))]
+    fn value(&mut self, field: Field<'t>) {
+        match field {
+            Field::Absent => self.writer.text().extend_from_slice(b"None"),
+            Field::Node(node) => self.node(node),
+            Field::Text(text) => write_str_repr(text.as_bytes(), self.writer.text()),
+            Field::Int(number) => write_number(number, self.writer.text()),
+            Field::Constant(value) => {
+                if let Err(error) = value.write_repr(self.writer.text()) {
+                    self.error = Some(error);
+                }
+            }
+            Field::List(items) => self.list(items),
+        }
+    }
+
+    fn list(&mut self, items: Items<'t>) {
+        let mut open = self.writer.open_list();
+        for item in items.iter(self.tree) {
+            self.writer.item(&mut open);
+            self.value(item);
+        }
+        self.writer.close_list(open);
+    }
+}

@@ -1,0 +1,127 @@
+use std::io::Write;
+
+use sapwood_explain::pictures::{python_tree, tree_svg};
+use sapwood_syntax::{Dump, DumpError, DumpOptions, Mode, Options, TypeComments, Version, dump, dump_json};
+
+use crate::console::{Console, colour_results};
+use crate::outcome::{Outcome, Stop};
+use crate::source::SourceArgs;
+
+/// Show the syntax tree of Python source
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  sapwood ast -c 'x = a + b * c'
+  sapwood ast -c 'x = a + b * c' --format tree
+  sapwood ast script.py --format svg > tree.svg")]
+pub struct Args {
+    #[command(flatten)]
+    source: SourceArgs,
+
+    /// How to show the tree
+    #[arg(long, default_value = "dump", ignore_case = true)]
+    format: Format,
+
+    /// What the source is
+    #[arg(short, long, default_value = "exec", ignore_case = true)]
+    mode: SourceMode,
+
+    /// Treat `# type:` comments as ordinary comments
+    #[arg(long)]
+    no_type_comments: bool,
+
+    /// Refuse syntax that is newer than this Python; 3.15 allows its new syntax
+    #[arg(long, value_name = "VERSION", default_value_t)]
+    feature_version: Version,
+
+    /// Show the lines and columns of each node
+    #[arg(short = 'a', long, help_heading = "Dump and JSON")]
+    include_attributes: bool,
+
+    /// Spaces for each level
+    #[arg(
+        short,
+        long,
+        value_name = "N",
+        default_value_t = 3,
+        allow_negative_numbers = true,
+        help_heading = "Dump and JSON"
+    )]
+    indent: i16,
+
+    /// Print it all on one line
+    #[arg(long, conflicts_with = "indent", help_heading = "Dump and JSON")]
+    compact: bool,
+
+    /// Show empty lists
+    #[arg(long, help_heading = "Dump and JSON")]
+    show_empty: bool,
+
+    /// Leave out the field names that are not needed
+    #[arg(long, help_heading = "Dump and JSON")]
+    no_field_names: bool,
+
+    /// Follow the fields and format of this Python, from 3.11 to 3.15 [default: 3.14, or a newer feature version]
+    #[arg(long, value_name = "VERSION", help_heading = "Dump and JSON")]
+    dump_version: Option<Version>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Format {
+    /// The text of `python -m ast`
+    Dump,
+    /// An outline for the terminal
+    Tree,
+    /// An object for each node
+    Json,
+    /// A graph for Graphviz
+    Dot,
+    /// A picture
+    Svg,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+#[value(rename_all = "snake_case")]
+enum SourceMode {
+    Exec,
+    Single,
+    Eval,
+    FuncType,
+}
+
+pub fn run(args: Args, console: &mut Console) -> Outcome {
+    let mode = match args.mode {
+        SourceMode::Exec => Mode::Exec,
+        SourceMode::Single => Mode::Single,
+        SourceMode::Eval => Mode::Eval,
+        SourceMode::FuncType => Mode::FuncType,
+    };
+    let type_comments = if args.no_type_comments { TypeComments::Ignore } else { TypeComments::Lenient };
+    let tree = console.parse(&args.source.read()?, Options { mode, version: args.feature_version, type_comments })?;
+
+    let indent = " ".repeat(args.indent.max(0) as usize);
+    let options = DumpOptions {
+        annotate_fields: !args.no_field_names,
+        include_attributes: args.include_attributes,
+        indent: (!args.compact).then_some(&indent),
+        show_empty: args.show_empty,
+        version: args.dump_version.unwrap_or(args.feature_version.max(Version::DEFAULT)),
+    };
+    match args.format {
+        Format::Dump => print(dump(&tree, tree.root(), options), console)?,
+        Format::Json => print(dump_json(&tree, tree.root(), options), console)?,
+        Format::Tree => write!(console, "{}", python_tree(&tree).to_text(colour_results()))?,
+        Format::Dot => write!(console, "{}", python_tree(&tree).to_dot())?,
+        Format::Svg => write!(console, "{}", tree_svg(&python_tree(&tree), console.lang))?,
+    }
+    Ok(())
+}
+
+fn print(dump: Result<Dump, DumpError>, console: &mut Console) -> Outcome {
+    let dump = dump.map_err(|error| match error {
+        DumpError::TooDeep => Stop::BadInput(format!("{error}; use --compact")),
+        DumpError::Value(_) => Stop::BadInput(error.to_string()),
+    })?;
+    dump.write_to(console)?;
+    Ok(writeln!(console)?)
+}
