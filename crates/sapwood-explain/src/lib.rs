@@ -2,3 +2,4 @@
 
 mod messages;
 pub mod pictures;
+pub mod steps;

@@ -1,3 +1,4 @@
 //! The message catalogue, one page for each subject. See [`sapwood_source::messages`].
 
 pub mod pictures;
+pub mod steps;
