@@ -66,7 +66,7 @@ class Corpus:
             try:
                 with warnings.catch_warnings(action="ignore"):
                     ast.parse(text := file.read_bytes().decode())
-            except (SyntaxError, ValueError):
+            except SyntaxError, ValueError:
                 continue
             texts[file] = text
         return cls(name, texts)
@@ -134,7 +134,9 @@ class Setup:
         return ROOT / "target" / self.profile / f"{name}{sysconfig.get_config_var('EXE') or ''}"
 
 
-def race(jobs: Iterable[Callable[[], object]], rounds: int = 5, reset: Callable[[], object] | None = None) -> list[float]:
+def race(
+    jobs: Iterable[Callable[[], object]], rounds: int = 5, reset: Callable[[], object] | None = None
+) -> list[float]:
     """The best time of each job, in seconds. The jobs take turns; `reset` runs untimed before each."""
     best = dict.fromkeys(jobs, float("inf"))
     for job in list(best) * rounds:

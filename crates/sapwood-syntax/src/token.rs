@@ -138,7 +138,7 @@ token_kinds! {
         DoubleSlashEqual "//=" "DOUBLESLASHEQUAL",
         EqualEqual "==" "EQEQUAL",
         NotEqual "!=" "NOTEQUAL",
-        LessGreater "<>" "NOTEQUAL",
+        LessGreater "<>" "OP",
         Less "<" "LESS",
         LessEqual "<=" "LESSEQUAL",
         Greater ">" "GREATER",

@@ -8,7 +8,7 @@ use crate::tree::{
     BoolOp, CmpOp, Constant, Context, Expr, ExprId, ExprKind, Exprs, Id, Keyword, List, Operator, Packed, Prefix, Run,
     Text, UnaryOp,
 };
-use crate::{Feature, Token, TokenKind as T};
+use crate::{Feature, TokenKind as T};
 
 /// How tightly an operator binds, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
