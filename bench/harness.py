@@ -58,7 +58,7 @@ class Corpus:
     texts: dict[Path, str]
 
     @classmethod
-    def under(cls, name: str, folder: Path) -> "Corpus":
+    def under(cls, name: str, folder: Path) -> Corpus:
         texts = {}
         for file in sorted(folder.rglob("*.py")):
             if "site-packages" in file.relative_to(folder).parts:
@@ -71,7 +71,7 @@ class Corpus:
             texts[file] = text
         return cls(name, texts)
 
-    def every(self, step: int) -> "Corpus":
+    def every(self, step: int) -> Corpus:
         """A sample, for rivals that are slow."""
         return Corpus(f"{self.name}-{step}", dict(list(self.texts.items())[::step]))
 
