@@ -62,6 +62,16 @@ impl SyntaxError {
         Self { kind, message: message.into(), line: 0, column: 0, end_line: None, end_column: None }
     }
 
+    /// Whether CPython gives a `lineno` and an `offset`, even if only 0 and -1, and not `None`.
+    pub fn has_place(&self) -> bool {
+        (self.line, self.column, self.end_line) != (0, 0, None)
+    }
+
+    /// CPython refuses a text with a zero byte before it looks at anything else.
+    pub(crate) fn null_bytes() -> Self {
+        Self::unplaced(ErrorKind::SyntaxError, "source code string cannot contain null bytes")
+    }
+
     /// The error in a form that can be drawn. `lines` is the index of `text`.
     pub fn to_diagnostic(&self, text: &str, lines: &LineIndex) -> Diagnostic {
         let offset = |line: i32, column: i32| {

@@ -53,7 +53,7 @@ pub enum EncodeError {
 /// ```
 pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, SyntaxError> {
     read(bytes).map_err(|error| match memchr::memchr(0, bytes) {
-        Some(_) => SyntaxError::unplaced(ErrorKind::SyntaxError, "source code string cannot contain null bytes"),
+        Some(_) => SyntaxError::null_bytes(),
         None => error,
     })
 }

@@ -44,8 +44,7 @@ fn parse_padded(source: Padded, options: Options, warnings: &mut Vec<Warning>) -
         return Err(too_deep());
     }
     if parsed.is_err() {
-        let stop = diagnose::Stop { offset: parser.start(), warnings: parser.warnings };
-        return Err(diagnose::explain(&source, options, stop, warnings));
+        return Err(diagnose::explain(&source, options, parser.start(), warnings));
     }
     warnings.append(&mut parser.warnings);
     let mut tree = parser.tree;
@@ -58,7 +57,7 @@ fn parse_padded(source: Padded, options: Options, warnings: &mut Vec<Warning>) -
     Ok(tree)
 }
 
-fn too_deep() -> SyntaxError {
+pub(crate) fn too_deep() -> SyntaxError {
     let message = format!("the source is nested too deeply: the limit is {MAX_DEPTH} levels of tree");
     SyntaxError::unplaced(ErrorKind::RecursionError, message)
 }

@@ -2,6 +2,7 @@
 
 mod addr;
 mod ast;
+mod check;
 mod completions;
 mod diff;
 mod layout;
@@ -21,6 +22,7 @@ pub enum Command {
     Diff(diff::Args),
     Stats(stats::Args),
     Literal(literal::Args),
+    Check(check::Args),
     Addr(addr::Args),
     Layout(layout::Args),
     Widen(widen::Args),
@@ -36,6 +38,7 @@ impl Command {
             Self::Diff(args) => diff::run(args, console),
             Self::Stats(args) => stats::run(args, console),
             Self::Literal(args) => literal::run(args, console),
+            Self::Check(args) => check::run(args, console),
             Self::Addr(args) => addr::run(args, console),
             Self::Layout(args) => layout::run(args, console),
             Self::Widen(args) => widen::run(args, console),
