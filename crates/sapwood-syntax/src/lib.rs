@@ -6,6 +6,7 @@ mod diagnose;
 mod dump;
 mod encoding;
 mod error;
+mod future;
 mod lexer;
 mod literal;
 mod options;
@@ -21,6 +22,7 @@ pub use dump::{
 };
 pub use encoding::{Decoded, EncodeError, decode};
 pub use error::{ErrorKind, SyntaxError, Warning, line_and_column};
+pub use future::Futures;
 pub use lexer::{Tokens, tokenize, write_tokens};
 pub use literal::{LiteralError, Refusal, literal_eval, literal_text, literal_value};
 pub use options::{Feature, Mode, Options, TypeComments, Version};

@@ -1,11 +1,32 @@
 //! Taking a [`Source`] as Python, and drawing what CPython would say of it.
 
 use sapwood_source::LineIndex;
-use sapwood_syntax::{Decoded, Options, SyntaxError, Tree, Warning};
+use sapwood_syntax::{Decoded, Mode, Options, SyntaxError, Tree, Warning};
 
 use crate::console::{Console, Report};
 use crate::outcome::{Outcome, Stop};
 use crate::source::{Origin, Source};
+
+/// The values of `--mode`.
+#[derive(Clone, Copy, clap::ValueEnum)]
+#[value(rename_all = "snake_case")]
+pub enum SourceMode {
+    Exec,
+    Single,
+    Eval,
+    FuncType,
+}
+
+impl From<SourceMode> for Mode {
+    fn from(mode: SourceMode) -> Self {
+        match mode {
+            SourceMode::Exec => Self::Exec,
+            SourceMode::Single => Self::Single,
+            SourceMode::Eval => Self::Eval,
+            SourceMode::FuncType => Self::FuncType,
+        }
+    }
+}
 
 impl Source {
     /// The text, in the encoding that it declares.

@@ -82,11 +82,12 @@ impl Reader<'_> {
     fn rest_of_dict(&mut self, open: usize) -> Option<Phrase> {
         let is_unpacking = self.is(T::DoubleStar);
         if !self.matches(Self::entry) {
-            self.hint(|r| r.expression().and_then(|_| r.bad_value()));
+            // Unlike other slips, these two are looked for with hints off too.
+            self.attempt(|r| r.expression().and_then(|_| r.bad_value()));
         } else if self.is(T::Comma) {
             while self.eat(T::Comma) {
                 if !self.matches(Self::entry) {
-                    self.hint(Self::bad_later_entry);
+                    self.attempt(Self::bad_later_entry);
                     break;
                 }
             }

@@ -27,7 +27,6 @@ pub(super) struct Reader<'a> {
     pub warnings: Vec<Warning>,
     /// Whether `from __future__ import barry_as_FLUFL` has been read.
     pub diamond_operator: bool,
-    pub is_second_reading: bool,
     depth: usize,
     /// For each token and [`Memo`]: [`UNREAD`], [`NOT_THERE`], or how far past those its index in `phrases` is.
     memos: Vec<[u32; MEMOS]>,
@@ -78,7 +77,6 @@ impl<'a> Reader<'a> {
             finding: None,
             warnings: Vec::new(),
             diamond_operator: false,
-            is_second_reading: false,
             depth: 0,
             memos: vec![[UNREAD; MEMOS]; tokens.len()],
             phrases: Vec::new(),
@@ -88,7 +86,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn restart_with_hints(&mut self) {
-        (self.at, self.hinting, self.is_second_reading) = (0, true, true);
+        (self.at, self.hinting) = (0, true);
         self.memos[..=self.furthest].fill([UNREAD; MEMOS]);
         self.phrases.clear();
         self.checks.fill(0);

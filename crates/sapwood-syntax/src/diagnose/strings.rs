@@ -151,9 +151,9 @@ impl Reader<'_> {
         None
     }
 
-    /// Checks the escapes of some content. Only the first reading warns.
+    /// Checks the escapes of some content. They warn only with hints off.
     fn decode(&mut self, content: Span, quoting: Quoting) -> Result<(), String> {
-        let warnings = if self.is_second_reading { &mut Vec::new() } else { &mut self.warnings };
+        let warnings = if self.hinting { &mut Vec::new() } else { &mut self.warnings };
         decode_content(self.text, content, quoting, &mut Vec::new(), warnings)
     }
 }

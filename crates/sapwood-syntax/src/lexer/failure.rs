@@ -57,6 +57,30 @@ impl Lexer<'_> {
         self.stop(error(kind, message, line, column, end_column), false, at)
     }
 
+    /// Fails because the backslash at `at` is not the last character of its line.
+    #[cold]
+    pub(super) fn bad_continuation(&mut self, at: usize) -> Stop {
+        let message = "unexpected character after line continuation character";
+        let line_start = |at: usize| self.text[..at].rfind(['\n', '\r']).map_or(0, |end| end + 1);
+        // CPython counts the column from the first of the lines that strings or backslashes have joined to this one.
+        let mut first = at;
+        for token in self.out.list.iter().rev() {
+            let between = &self.text[(token.span.end as usize).min(first)..first];
+            let is_joined = !between.contains('#') && between.matches('\\').count() == count_line_ends(between);
+            if !is_joined || matches!(token.kind, TokenKind::Newline | TokenKind::Indent | TokenKind::Dedent) {
+                break;
+            }
+            first = token.span.start as usize;
+        }
+        let joined = &self.text[line_start(first)..line_start(at)];
+        let culprit = (at + 1).min(self.text.len() - 1) + joined.len() - joined.matches("\r\n").count();
+        let line_end = self.text[at..].find(['\n', '\r']).map_or(self.text.len(), |end| at + end);
+        let is_ended = line_end < self.text.len() || self.gets_final_line_end();
+        let (line, column) = self.place(self.text.floor_char_boundary(culprit.min(line_end)));
+        let column = column + i32::from(culprit > line_end && is_ended);
+        self.stop(error(ErrorKind::SyntaxError, message, line, column, 0), false, at)
+    }
+
     /// Fails because the text ends inside brackets or after a backslash, which is at `at`.
     #[cold]
     pub(super) fn fail_at_end(&mut self, at: usize) -> Stop {
@@ -113,4 +137,8 @@ impl Lexer<'_> {
 
 fn error(kind: ErrorKind, message: impl Into<String>, line: i32, column: i32, end_column: i32) -> SyntaxError {
     SyntaxError { kind, message: message.into(), line, column, end_line: Some(line), end_column: Some(end_column) }
+}
+
+fn count_line_ends(text: &str) -> usize {
+    text.matches(['\n', '\r']).count() - text.matches("\r\n").count()
 }

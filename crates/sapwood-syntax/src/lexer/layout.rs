@@ -130,11 +130,7 @@ impl Lexer<'_> {
         let next_line = match self.bytes[at + 1] {
             b'\n' | b'\r' => scan::skip_line_end(self.bytes, at + 1),
             0 if self.gets_final_line_end() => at + 1,
-            _ => {
-                let message = "unexpected character after line continuation character";
-                let culprit = (at + 1).min(self.text.len() - 1);
-                return Err(self.fail_softly(ErrorKind::SyntaxError, message, culprit, 0));
-            }
+            _ => return Err(self.bad_continuation(at)),
         };
         if next_line >= self.text.len() { Err(self.fail_at_end(at)) } else { Ok(next_line) }
     }

@@ -1,10 +1,11 @@
 use std::io::Write;
 
 use sapwood_explain::pictures::{python_tree, tree_svg};
-use sapwood_syntax::{Dump, DumpError, DumpOptions, Mode, Options, TypeComments, Version, dump, dump_json};
+use sapwood_syntax::{Dump, DumpError, DumpOptions, Options, TypeComments, Version, dump, dump_json};
 
 use crate::console::{Console, colour_results};
 use crate::outcome::{Outcome, Stop};
+use crate::python::SourceMode;
 use crate::source::SourceArgs;
 
 /// Show the syntax tree of Python source
@@ -80,22 +81,8 @@ enum Format {
     Svg,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-#[value(rename_all = "snake_case")]
-enum SourceMode {
-    Exec,
-    Single,
-    Eval,
-    FuncType,
-}
-
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let mode = match args.mode {
-        SourceMode::Exec => Mode::Exec,
-        SourceMode::Single => Mode::Single,
-        SourceMode::Eval => Mode::Eval,
-        SourceMode::FuncType => Mode::FuncType,
-    };
+    let mode = args.mode.into();
     let type_comments = if args.no_type_comments { TypeComments::Ignore } else { TypeComments::Lenient };
     let tree = console.parse(&args.source.read()?, Options { mode, version: args.feature_version, type_comments })?;
 

@@ -1,12 +1,13 @@
 use clap::ValueEnum;
 use sapwood_files::Selection;
 use sapwood_source::LineIndex;
-use sapwood_syntax::{Decoded, Mode, Options, SyntaxError, TypeComments, Version, Warning, line_and_column};
+use sapwood_syntax::{Decoded, Options, SyntaxError, TypeComments, Version, Warning, line_and_column};
 use serde::Serialize;
 
 use crate::console::{Console, Report};
 use crate::outcome::{Outcome, Status};
 use crate::paths::PathArgs;
+use crate::python::SourceMode;
 use crate::source::Source;
 
 /// Report Python's syntax errors and warnings, in CPython's words and at its places
@@ -26,7 +27,7 @@ pub struct Args {
 
     /// What each source is
     #[arg(short, long, value_enum, default_value = "exec", ignore_case = true)]
-    mode: ModeName,
+    mode: SourceMode,
 
     /// Refuse syntax that is newer than this version of Python
     #[arg(long, value_name = "3.N", default_value_t)]
@@ -53,15 +54,6 @@ enum Format {
     Json,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-#[value(rename_all = "snake_case")]
-enum ModeName {
-    Exec,
-    Eval,
-    Single,
-    FuncType,
-}
-
 pub fn run(args: Args, console: &mut Console) -> Outcome {
     let check = |(): &mut (), source: &Source, report: &mut Report| match args.format {
         Format::Text => drop(source.python_stage(report, |file, warnings| args.check(file, warnings))),
@@ -73,8 +65,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
 impl Args {
     fn check(&self, file: &Decoded<'_>, warnings: &mut Vec<Warning>) -> Result<(), SyntaxError> {
         let type_comments = if self.type_comments { TypeComments::Strict } else { TypeComments::Ignore };
-        let mode = [Mode::Exec, Mode::Eval, Mode::Single, Mode::FuncType][self.mode as usize];
-        let options = Options { mode, version: self.feature_version, type_comments };
+        let options = Options { mode: self.mode.into(), version: self.feature_version, type_comments };
         match self.stage {
             Stage::Parse => sapwood_syntax::parse_with_warnings(&file.text, options, warnings).map(drop),
         }
