@@ -1,5 +1,7 @@
 //! From a unit's instructions to its code object.
 
+use sapwood_syntax::Tree;
+
 use crate::assemble::Assembler;
 use crate::flow::graph::Graph;
 use crate::flow::{Output, PASSES, Pass, Scratch, Work};
@@ -19,6 +21,9 @@ pub struct Backend {
 ///
 /// Inner functions are finished before the code that holds them, and one unit's events are never mixed with another's.
 pub trait Observer {
+    /// The tree has been [rewritten](crate::optimize_tree), and code is about to be generated from it.
+    fn tree(&mut self, _tree: &Tree) {}
+
     /// A pass has run, whether or not it changed anything.
     fn pass(&mut self, _pass: &'static Pass, _state: &State<'_>) {}
 

@@ -1,6 +1,6 @@
 //! Errors and warnings, with the places that CPython gives them.
 
-use sapwood_source::{Diagnostic, LineIndex, Span};
+use sapwood_source::{Diagnostic, LineIndex, Location, Span};
 
 /// A refusal of Python source. The fields are those of CPython's exception.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +28,9 @@ pub enum ErrorKind {
     IndentationError,
     TabError,
     ValueError,
+    TypeError,
+    UnicodeEncodeError,
+    SystemError,
     /// The source is nested more deeply than [`MAX_DEPTH`](crate::MAX_DEPTH).
     RecursionError,
     /// The source is longer than [`MAX_SOURCE_LEN`](crate::MAX_SOURCE_LEN).
@@ -42,6 +45,9 @@ impl ErrorKind {
             Self::IndentationError => "IndentationError",
             Self::TabError => "TabError",
             Self::ValueError => "ValueError",
+            Self::TypeError => "TypeError",
+            Self::UnicodeEncodeError => "UnicodeEncodeError",
+            Self::SystemError => "SystemError",
             Self::RecursionError => "RecursionError",
             Self::MemoryError => "MemoryError",
         }
@@ -55,6 +61,17 @@ impl SyntaxError {
         let (line, column) = line_and_column(text, &lines, span.start);
         let (end_line, end_column) = line_and_column(text, &lines, span.end);
         Self { kind, message: message.into(), line, column, end_line: Some(end_line), end_column: Some(end_column) }
+    }
+
+    /// An error from CPython's compiler, which unlike its parser counts columns in bytes.
+    pub fn in_bytes(message: impl Into<String>, Location { start, end }: Location) -> Self {
+        Self {
+            line: start.line as i32,
+            column: start.column.wrapping_add(1) as i32,
+            end_line: Some(end.line as i32),
+            end_column: Some(end.column.wrapping_add(1) as i32),
+            ..Self::unplaced(ErrorKind::SyntaxError, message)
+        }
     }
 
     /// An error about the text as a whole.

@@ -1,7 +1,7 @@
 //! `from __future__ import ...`, which even `ast.parse` checks.
 
+use crate::SyntaxError;
 use crate::tree::{Constant, ExprKind, ModKind, StmtId, StmtKind, Tree};
-use crate::{ErrorKind, SyntaxError};
 
 /// What the future imports at the top of a module ask for.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -34,17 +34,8 @@ impl Futures {
                 break;
             }
             for &alias in &tree[names] {
-                futures.enable(&tree[tree[alias].name]).map_err(|message| {
-                    // Here CPython counts bytes, not characters.
-                    let place = tree.location(tree[alias].span);
-                    SyntaxError {
-                        line: place.start.line as i32,
-                        column: place.start.column as i32 + 1,
-                        end_line: Some(place.end.line as i32),
-                        end_column: Some(place.end.column as i32 + 1),
-                        ..SyntaxError::unplaced(ErrorKind::SyntaxError, message)
-                    }
-                })?;
+                let refuse = |message| SyntaxError::in_bytes(message, tree.location(tree[alias].span));
+                futures.enable(&tree[tree[alias].name]).map_err(refuse)?;
             }
             futures.last = Some(statement);
         }

@@ -30,7 +30,7 @@ pub use parser::{parse, parse_with_warnings};
 pub use stats::{Definition, Stats, definitions};
 pub use token::{Token, TokenKind};
 pub use tree::Tree;
-pub use unparse::{Outline, Precedence, UnparseError, Unparser, unparse};
+pub use unparse::{Outline, Precedence, UnparseError, Unparser, unparse, write_annotation};
 
 /// The most nodes on a path from the root of a tree to a leaf. CPython itself gives up before 60,000.
 pub const MAX_DEPTH: usize = 100_000;

@@ -38,6 +38,9 @@ pub(super) fn run(work: &mut Work<'_>) {
 fn lay_out(unit: &Unit, output: &mut Output, slots: &mut Vec<u32>) {
     let Output { variables, kinds, .. } = output;
     variables.extend_from_slice(&unit.locals);
+    if let Some(alias) = unit.first_parameter_alias {
+        variables[0] = alias;
+    }
     let has = |flag: u32| u32::from(unit.flags & flag != 0);
     for (count, parameter) in [
         (unit.positional_only, kind::POSITIONAL),

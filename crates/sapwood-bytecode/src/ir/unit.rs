@@ -29,6 +29,8 @@ pub struct Unit {
     pub keyword_only: u32,
     /// How many of `locals` have a value on entry: every parameter.
     pub parameters: u32,
+    /// The name that the code object shows for its first parameter, if not the one in `locals`.
+    pub first_parameter_alias: Option<Name>,
     /// The instructions. The last must not fall off the end.
     pub code: Sequence,
     /// What `LOAD_CONST` indexes. Small integers go here too; the flow graph makes `LOAD_SMALL_INT`.
@@ -48,7 +50,7 @@ pub struct Unit {
 impl Unit {
     /// Empties the unit and keeps its memory.
     pub fn clear(&mut self) {
-        (self.flags, self.parameters) = (0, 0);
+        (self.flags, self.parameters, self.first_parameter_alias) = (0, 0, None);
         (self.positional_only, self.positional_or_keyword, self.keyword_only) = (0, 0, 0);
         self.code.clear();
         self.consts.clear();

@@ -37,14 +37,14 @@ pub fn dump(tree: &Tree, node: impl Into<Node>, options: DumpOptions<'_>) -> Res
 
 /// The position attributes of `node`, if its class has them.
 #[inline]
-fn attributes(tree: &Tree, node: Node) -> Option<[(&'static str, u32); 4]> {
+fn attributes(tree: &Tree, node: Node) -> Option<[(&'static str, i32); 4]> {
     let span = tree.span(node).filter(|_| tree.kind(node).category().is_located())?;
     let Location { start, end } = tree.location(span);
     Some([
-        ("lineno", start.line),
-        ("col_offset", start.column),
-        ("end_lineno", end.line),
-        ("end_col_offset", end.column),
+        ("lineno", start.line as i32),
+        ("col_offset", start.column as i32),
+        ("end_lineno", end.line as i32),
+        ("end_col_offset", end.column as i32),
     ])
 }
 

@@ -54,6 +54,7 @@ fn parse_padded(source: Padded, options: Options, warnings: &mut Vec<Warning>) -
     }
     tree.shrink_to_fit();
     tree.source = source.into_text();
+    tree.parsed_root = Some(tree.root());
     crate::Futures::of(&tree)?;
     Ok(tree)
 }

@@ -38,7 +38,9 @@ pub struct Tree {
     pub(crate) added_data: Vec<u8>,
     constants: Vec<Constant>,
     values: Vec<Value>,
-    /// For a tree without source: the positions that spans index.
+    /// The root that the parser made, until anything is changed.
+    pub(crate) parsed_root: Option<ModId>,
+    /// What the spans from [`Tree::add_location`] index.
     positions: Vec<Position>,
     lines: OnceLock<LineIndex>,
 }
@@ -54,6 +56,7 @@ impl Default for Tree {
             added_data: Vec::new(),
             constants: Vec::new(),
             values: Vec::new(),
+            parsed_root: None,
             positions: Vec::new(),
             lines: OnceLock::new(),
         }
@@ -61,12 +64,20 @@ impl Default for Tree {
 }
 
 impl Tree {
+    /// Marks a span as indices into `positions`. No source is long enough to have such an offset.
+    const ADDED_LOCATION: u32 = 1 << 31;
+
     /// The root: the [`Mod`] that was added last.
     ///
     /// # Panics
     /// If the tree is being built by hand and has none yet.
     pub fn root(&self) -> ModId {
         Id::from_index(self.nodes.mods.len().checked_sub(1).expect("a tree needs a `Mod` as its root"))
+    }
+
+    /// Whether this is still just what the parser made, and so needs no validation.
+    pub fn is_as_parsed(&self) -> bool {
+        self.parsed_root.is_some_and(|root| root == self.root())
     }
 
     /// The text that was parsed, with its own line endings. Empty for a tree built by hand.
@@ -84,16 +95,16 @@ impl Tree {
     /// The lines and columns of a node's span.
     #[inline]
     pub fn location(&self, span: Span) -> Location {
-        if self.positions.is_empty() {
+        if span.start < Self::ADDED_LOCATION {
             return self.lines().location(span);
         }
-        let position = |index: u32| self.positions.get(index as usize).copied().unwrap_or_default();
+        let position = |index: u32| self.positions[(index - Self::ADDED_LOCATION) as usize];
         Location { start: position(span.start), end: position(span.end) }
     }
 
-    /// A span that stands for `location`, in a tree that has no source.
+    /// A span that stands for `location`, and for no text of the source. A negative number is its `u32`.
     pub fn add_location(&mut self, location: Location) -> Span {
-        let index = self.positions.len() as u32;
+        let index = Self::ADDED_LOCATION + self.positions.len() as u32;
         self.positions.extend([location.start, location.end]);
         Span::new(index, index + 1)
     }
@@ -226,6 +237,7 @@ impl<T: Stored> Index<Id<T>> for Tree {
 impl<T: Stored> IndexMut<Id<T>> for Tree {
     #[inline(always)]
     fn index_mut(&mut self, id: Id<T>) -> &mut T {
+        self.parsed_root = None;
         &mut T::pool_mut(self)[id.index()]
     }
 }
@@ -242,6 +254,7 @@ impl<T: ListItem> Index<List<T>> for Tree {
 impl<T: ListItem> IndexMut<List<T>> for Tree {
     #[inline]
     fn index_mut(&mut self, list: List<T>) -> &mut [T] {
+        self.parsed_root = None;
         &mut T::pool_mut(&mut self.items)[self.lists[list.0 as usize].range()]
     }
 }

@@ -3,7 +3,7 @@
 use sapwood_source::grow_stack;
 use sapwood_value::ValueRef;
 
-use super::{Precedence, Writer};
+use super::{Precedence, Style, Writer};
 use crate::tree::{Arg, Arguments, Comprehension, ExprId, ExprKind, Exprs, Id, Keyword, List, UnaryOp};
 
 impl Writer<'_> {
@@ -18,6 +18,9 @@ impl Writer<'_> {
     }
 
     fn nested_expr(&mut self, id: ExprId, place: Precedence) {
+        if self.style == Style::Annotation {
+            return self.annotation_expr(id, place);
+        }
         self.parenthesized_if(Precedence::of(self.tree, id) < place, |this| grow_stack(|| this.bare_expr(id)));
     }
 
@@ -158,7 +161,7 @@ impl Writer<'_> {
     }
 
     #[inline(always)]
-    fn spaced(&mut self, operator: &str) {
+    pub(super) fn spaced(&mut self, operator: &str) {
         self.put(" ");
         self.put(operator);
         self.put(" ");

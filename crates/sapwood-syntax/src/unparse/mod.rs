@@ -2,16 +2,18 @@
 //!
 //! Where CPython's text would not parse back to the same tree, or CPython raises, the text here does parse back.
 
+mod annotation;
 mod expr;
 mod pattern;
 mod precedence;
 mod stmt;
 mod strings;
 
+pub use annotation::write_annotation;
 pub use precedence::Precedence;
 
 use crate::tree::{Id, List, ListItem, Node, Text, Tree, TypeIgnore};
-use crate::{TokenKind, Version};
+use crate::{SyntaxError, TokenKind, Version};
 
 /// The source of `node`, as `ast.unparse` writes it.
 ///
@@ -75,18 +77,8 @@ impl<'t> Unparser<'t> {
 
     fn write(self, node: Node, holes: Option<Vec<(usize, Node)>>) -> Writer<'t> {
         let is_whole_file = matches!(node, Node::Mod(_));
-        let mut writer = Writer {
-            tree: self.tree,
-            version: self.version,
-            out: Vec::with_capacity(if is_whole_file { self.tree.source().len() } else { 0 } + 64),
-            indent: 0,
-            is_interactive: false,
-            in_old_field: false,
-            type_ignores: &[],
-            parts: Vec::new(),
-            holes,
-            error: None,
-        };
+        let out = Vec::with_capacity(if is_whole_file { self.tree.source().len() } else { 0 } + 64);
+        let mut writer = Writer { holes, ..self.writer(Style::Source, out) };
         if writer.holes.is_some() {
             writer.own_text(node)
         } else {
@@ -94,10 +86,37 @@ impl<'t> Unparser<'t> {
         }
         writer
     }
+
+    fn writer(self, style: Style, out: Vec<u8>) -> Writer<'t> {
+        Writer {
+            tree: self.tree,
+            style,
+            version: self.version,
+            out,
+            indent: 0,
+            is_interactive: false,
+            in_old_field: false,
+            type_ignores: &[],
+            parts: Vec::new(),
+            holes: None,
+            error: None,
+            refusal: None,
+        }
+    }
+}
+
+/// Which of CPython's two printers to follow.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// `ast.unparse`
+    Source,
+    /// The compiler's, for annotations.
+    Annotation,
 }
 
 struct Writer<'t> {
     tree: &'t Tree,
+    style: Style,
     version: Version,
     out: Vec<u8>,
     indent: usize,
@@ -111,6 +130,8 @@ struct Writer<'t> {
     /// Present while writing an outline.
     holes: Option<Vec<(usize, Node)>>,
     error: Option<UnparseError>,
+    /// Why an annotation has no text.
+    refusal: Option<Box<SyntaxError>>,
 }
 
 impl<'t> Writer<'t> {
@@ -189,7 +210,8 @@ impl<'t> Writer<'t> {
         for (index, word) in name.split('.').enumerate() {
             self.out.extend((index > 0).then_some(b'.'));
             let could_be_keyword = word.len() <= 8 && word.bytes().all(|byte| byte.is_ascii_lowercase());
-            if could_be_keyword && TokenKind::KEYWORDS.iter().any(|keyword| keyword.text() == word) {
+            let is_keyword = could_be_keyword && TokenKind::KEYWORDS.iter().any(|keyword| keyword.text() == word);
+            if is_keyword && self.style == Style::Source {
                 let wide = char::from_u32(u32::from(word.as_bytes()[0]) + TO_FULL_WIDTH).unwrap_or_default();
                 self.put(wide.encode_utf8(&mut [0; 4]));
                 self.put(&word[1..]);

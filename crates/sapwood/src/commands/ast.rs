@@ -1,5 +1,7 @@
+use std::borrow::Cow;
 use std::io::Write;
 
+use sapwood_bytecode::optimize_tree;
 use sapwood_explain::pictures::{python_tree, tree_svg};
 use sapwood_syntax::{Dump, DumpError, DumpOptions, Options, TypeComments, Version, dump, dump_json};
 
@@ -34,6 +36,10 @@ pub struct Args {
     /// Refuse syntax that is newer than this Python; 3.15 allows its new syntax
     #[arg(long, value_name = "VERSION", default_value_t)]
     feature_version: Version,
+
+    /// From 1, show the tree as the compiler rewrites it; 2 also drops docstrings
+    #[arg(short = 'O', long, value_name = "LEVEL", default_value_t = -1, allow_negative_numbers = true, hide_default_value = true)]
+    optimize: i32,
 
     /// Show the lines and columns of each node
     #[arg(short = 'a', long, help_heading = "Dump and JSON")]
@@ -85,6 +91,11 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     let mode = args.mode.into();
     let type_comments = if args.no_type_comments { TypeComments::Ignore } else { TypeComments::Lenient };
     let tree = console.parse(&args.source.read()?, Options { mode, version: args.feature_version, type_comments })?;
+    let tree = match args.optimize.min(2) {
+        ..=0 => Cow::Borrowed(&tree),
+        level => optimize_tree(&tree, sapwood_bytecode::Options::level(level as u8))
+            .map_err(|error| Stop::BadInput(error.to_string()))?,
+    };
 
     let indent = " ".repeat(args.indent.max(0) as usize);
     let options = DumpOptions {
