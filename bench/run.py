@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import sys
 from pathlib import Path
 
 from harness import Row, Setup
@@ -26,6 +27,8 @@ def main() -> None:
     parser.add_argument("areas", nargs="*", choices=AREAS, metavar="AREA", help=", ".join(AREAS))
     parser.add_argument("--profile", default="release", help="the Cargo profile to build with")
     args = parser.parse_args()
+    # CPython is a rival, and its printers recurse on long sums.
+    sys.setrecursionlimit(50_000)
     setup = Setup(args.profile)
     for area in args.areas or AREAS:
         print(f"\n## {area}\n\n| Job | Sapwood | Rival | Ratio | Target |\n|---|---|---|---|---|")

@@ -31,7 +31,8 @@ CORNERS = [
     # Brackets
     "a[:]", "a[::]", "a[b:, ::c, *d]", "a[*b]", "a[*b if c else d]", "a[b,]", "a[]", "a[,]", "a[b::c:d]", "(*a)",
     "(*a,)", "(yield)", "(yield a, *b)", "(yield from a)", "(yield a for a in b)", "{**a, b: c, **d,}", "{**a or b}",
-    "{*a, b}", "{*a: b}", "{a: *b}", "{a: b, c}", "{a, b: c}", "{**a for a in b}", "[*a for a in b]", "[a, b for a in c]",
+    "{*a, b}", "{*a: b}", "{a: *b}", "{a: b, c}", "{a, b: c}", "{**a for a in b}", "[*a for a in b]",
+    "[a, b for a in c]",
     "{a: b, c: d for e in f}", "[a for b in c if d if e async for f in g]", "[a for b in c if d else e]",
     "[a for b in c, d]", "[a for b in lambda: c]", "f(a for b in c)", "f((a for b in c))", "f(a for b in c,)",
     "f(a, b for c in d)", "f(*a for b in c)", "class A(a for b in c): pass", "f(a=1, *b, **c, d=2)", "f(**a, *b)",
@@ -80,9 +81,11 @@ CORNERS = [
     "f'{a! r}'", "f'{a!x}'", "f'{a!ｒ}'", "f'{a = !s:>{b}.{c}}'", "f'{a:}'", "f'{a=:}'", "f'{a:=1}'", "f'{a!=b}'",
     "f'{a!=b=:3}'", "f'{a:{b:{c}}}'", "f'{a:{b:{c:{d}}}}'", "f'{a:{b}{{c}}}'", "f'{a:{{b}}}'", "f'{a:\n}'",
     "f'{a\n}'",
-    "f'''{a:\n}'''", "f'''{a # c\n=}'''", "f'''{'#' # c\r\n=}'''", r"f'{a:\N{BULLET}x}'", r"rf'{a:\n}\N{b}'", r"f'\{a}'",
+    "f'''{a:\n}'''", "f'''{a # c\n=}'''", "f'''{'#' # c\r\n=}'''", r"f'{a:\N{BULLET}x}'",
+    r"rf'{a:\n}\N{b}'", r"f'\{a}'",
     "f'{f'{f'{a}'}'}'", "f'{lambda: a}'", "f'{(lambda: a)}'", "f'{*a, b}'", "f'{yield}'", "f'{a)}'", "f'{a:'}'",
-    "t'{a}' t'b'", "t'a' 'b'", "t'a' f'b'", "t'{ a = }'", "t'{a!r:{b=}}'", "t'{a!=b:3}'", "t'{a\\\n}'", "f'\\\n{a}'",
+    "t'{a}' t'b'", "t'a' 'b'", "t'a' f'b'", "t'{ a = }'", "t'{a!r:{b=}}'", "t'{a!=b:3}'", "t'{a\\\n}'",
+    "f'\\\n{a}'",
     # Layout
     "", "\n", "  ", "#", " a", "\x0ca", "if a:\n\tb\n        c", "if a:\n  b\n c", "if a:\n b\n\x0c c\n\n  #\n d\n  ",
     "a \\\n b", "a\\", "a\\\n", "a \\\n\n", "\\\na", "if a:\n \\\n  b\n c", "if a:\n\\\n b", "a\\ \n", "(a,\n\n#\n b)",
