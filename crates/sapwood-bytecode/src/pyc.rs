@@ -30,6 +30,13 @@ pub fn hash_header(source: &[u8], checked: bool) -> Header {
     header(1 | u8::from(checked) << 1, hash)
 }
 
+/// Whether the marshalled code in `pyc` has `filename` among its strings, as it must if that is its `co_filename`.
+pub fn mentions(pyc: &[u8], filename: &[u8]) -> bool {
+    let len = (filename.len() as u32).to_le_bytes();
+    let len = if filename.is_ascii() && filename.len() < 256 { &len[..1] } else { &len };
+    memchr::memmem::find(pyc, &[len, filename].concat()).is_some()
+}
+
 fn header(flags: u8, stamp: u64) -> Header {
     let mut header = [0; 16];
     header[..4].copy_from_slice(&MAGIC_NUMBER);

@@ -1,5 +1,5 @@
 use std::collections::HashSet;
-use std::fs::{self, Metadata};
+use std::fs::{self, Metadata, Permissions};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -42,6 +42,8 @@ pub struct SourceFile {
     pub size: u64,
     /// When it had last been changed, if the system says.
     pub modified: Option<SystemTime>,
+    /// Who may read and write it.
+    pub permissions: Permissions,
 }
 
 impl SourceFile {
@@ -51,7 +53,7 @@ impl SourceFile {
     }
 
     fn new(path: PathBuf, facts: &Metadata) -> Self {
-        Self { path, size: facts.len(), modified: facts.modified().ok() }
+        Self { path, size: facts.len(), modified: facts.modified().ok(), permissions: facts.permissions() }
     }
 }
 

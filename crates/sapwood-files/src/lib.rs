@@ -17,6 +17,7 @@
 //! # Ok::<(), sapwood_files::FileError>(())
 //! ```
 
+pub mod compile;
 mod error;
 mod find;
 mod parallel;

@@ -123,6 +123,16 @@ impl Report {
         self.messages.extend([line, "\n"]);
     }
 
+    /// Whether there is anything for standard error.
+    pub fn has_messages(&self) -> bool {
+        !self.messages.is_empty()
+    }
+
+    /// Forgets what there is for standard error, and keeps the status.
+    pub fn drop_messages(&mut self) {
+        self.messages.clear();
+    }
+
     /// Adds an error that has no place in a text.
     pub fn error(&mut self, status: Status, reason: &str) {
         let style = if *COLOUR_MESSAGES { AnsiColor::BrightRed.on_default().bold() } else { Style::new() };

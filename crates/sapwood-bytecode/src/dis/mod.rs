@@ -8,4 +8,4 @@ mod text;
 
 pub use flow::{Block, Edge, EdgeKind, Flow, Row};
 pub use stages::{Folded, History, Recorder, Stage};
-pub use text::{Columns, write_code, write_module};
+pub use text::{Columns, write_code, write_codes, write_module};

@@ -6,7 +6,7 @@ use super::decode::{Decoded, decode};
 use super::describe::{Tables, write_constant};
 use crate::assemble::exception_table;
 use crate::ir::{Loc, Op, Operand};
-use crate::object::{Code, Module, Pool};
+use crate::object::{Code, Const, Module, Pool};
 
 const NO_LINE: &str = "  --";
 /// More than any column is wide.
@@ -27,9 +27,20 @@ pub struct Columns {
 
 /// Appends the disassembly of a module and of all the code in it.
 pub fn write_module(module: &Module, filename: &str, columns: Columns, out: &mut String) {
-    for (id, code) in module.codes() {
+    write_codes(module, module.codes(), filename, columns, out);
+}
+
+/// Appends the disassembly of some of [`Module::codes`], each but the outermost under a heading.
+pub fn write_codes<'m>(
+    module: &Module,
+    codes: impl IntoIterator<Item = (Const, &'m Code)>,
+    filename: &str,
+    columns: Columns,
+    out: &mut String,
+) {
+    for (index, (id, code)) in codes.into_iter().enumerate() {
         if id != module.root {
-            out.push_str("\nDisassembly of ");
+            out.extend([if index == 0 { "" } else { "\n" }, "Disassembly of "]);
             write_constant(&module.pool, id, filename, out);
             out.push_str(":\n");
         }

@@ -1,4 +1,5 @@
 //! The message catalogue, one page for each subject. See [`sapwood_source::messages`].
 
+pub mod flow;
 pub mod pictures;
 pub mod steps;
