@@ -157,14 +157,14 @@ impl Decoder<'_> {
     }
 
     /// CPython counts in a copy of the text where CRLF is one byte, each character outside ASCII has become a ten-byte
-    /// escape, and a backslash before such a character a six-byte one.
+    /// escape, and a backslash before such a character, or at the very end, a six-byte one.
     fn reported_position(&self, offset: usize) -> usize {
         let (mut position, mut escaped) = (0, false);
         for character in self.text[..offset].replace("\r\n", "\n").chars() {
             position += if character.is_ascii() { 1 } else { 10 + 5 * usize::from(escaped) };
             escaped = character == '\\' && !escaped;
         }
-        position
+        position + 5 * usize::from(escaped && offset == self.text.len())
     }
 }
 

@@ -26,7 +26,8 @@ impl Reader<'_> {
         if self.matches(Self::annotated_assignment) || self.matches(Self::plain_assignment) {
             return Some(());
         }
-        if self.matches(|r| r.primary().filter(|it| it.is_single_target()).and_then(|_| r.augmenting_operator())) {
+        if self.matches(|r| r.target_primary().filter(|it| it.is_single_target()).and_then(|_| r.augmenting_operator()))
+        {
             return self.value().map(drop);
         }
         self.hint(Self::annotation_slips);
@@ -40,7 +41,7 @@ impl Reader<'_> {
         let opening = self.atom()?;
         if !(opening.is_grouped && opening.is_single_target()) {
             self.at = start;
-            self.primary().filter(|target| target.is_single_target())?;
+            self.target_primary().filter(|target| target.is_single_target())?;
         }
         let is_name = self.at == start + 1;
         self.after(T::Colon, Self::expression)?;
@@ -79,7 +80,15 @@ impl Reader<'_> {
     /// `a.b`, `*c` or `[d, e]`
     pub(super) fn target(&mut self) -> Option<Phrase> {
         self.eat(T::Star);
-        self.primary().filter(|target| target.obstacle(Use::Assign).is_none())
+        self.target_primary().filter(|target| target.obstacle(Use::Assign).is_none())
+    }
+
+    /// A primary where a target is wanted. Here CPython does not look into a brace after it.
+    pub(super) fn target_primary(&mut self) -> Option<Phrase> {
+        let start = self.at;
+        let atom = self.atom()?;
+        let last = self.repeated(|r| r.forbid_next(&[T::LeftBrace]).and_then(|()| r.trailer()));
+        Some(last.map_or(atom, |shape| self.phrase(shape, start)))
     }
 
     /// Reads expressions that stand where targets should, and reports the first that cannot be one.

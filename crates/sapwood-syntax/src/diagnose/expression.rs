@@ -352,7 +352,7 @@ impl Reader<'_> {
     }
 
     /// An atom with its attributes, calls and subscripts.
-    pub(super) fn primary(&mut self) -> Option<Phrase> {
+    fn primary(&mut self) -> Option<Phrase> {
         self.remembered(Memo::Primary, |r| {
             let start = r.at;
             let atom = r.atom()?;
@@ -360,7 +360,7 @@ impl Reader<'_> {
         })
     }
 
-    fn trailer(&mut self) -> Option<Shape> {
+    pub(super) fn trailer(&mut self) -> Option<Shape> {
         match self.peek() {
             T::Dot => self.after(T::Dot, Self::name).map(|_| Shape::Attribute),
             T::LeftParen => self.call().map(|()| Shape::Call),

@@ -56,7 +56,7 @@ pub(crate) fn explain(source: &Padded, options: Options, stop: u32, warnings: &m
 
     let lexed = if looks_ahead { u32::MAX } else { tokens.list[reader.furthest].span.end };
     let mut found = reader.warnings;
-    found.extend(tokens.warnings.into_iter().filter(|warning| warning.span.start <= lexed));
+    found.extend(tokens.warnings.into_iter().filter(|warning| warning.span.start < lexed));
     found.sort_by_key(|warning| warning.span.start);
     found.dedup();
     warnings.append(&mut found);
@@ -91,11 +91,18 @@ impl Reader<'_> {
         let unexpected = |message| Finding::fault(ErrorKind::IndentationError, Place::Furthest, message);
         match (self.finding.take(), self.tokens[stuck_at].kind) {
             (Some(finding @ Finding::Fault { kind: ErrorKind::ValueError, .. }), _) => (finding, false),
-            (Some(finding), _) => (finding, true),
+            (Some(finding), _) => (finding, !self.has_met_end(mode)),
             (None, T::Indent) => (unexpected("unexpected indent"), false),
             (None, T::Dedent) => (unexpected("unexpected unindent"), false),
             (None, _) => (Finding::fault(ErrorKind::SyntaxError, Place::token(stuck_at), "invalid syntax"), true),
         }
+    }
+
+    /// Whether CPython's lexer ran into the end of the text to find the end of the furthest token.
+    fn has_met_end(&self, mode: Mode) -> bool {
+        let last = self.tokens[self.furthest];
+        let ends_itself = matches!(last.kind, T::String | T::FStringEnd | T::TStringEnd | T::Ellipsis | T::Newline);
+        mode != Mode::Exec && last.span.end as usize == self.text.len() && !ends_itself
     }
 
     fn input(&mut self, mode: Mode) -> Option<()> {

@@ -48,6 +48,7 @@ pub(super) enum Memo {
     Primary,
     Atom,
     Arguments,
+    Template,
     Pattern,
 }
 

@@ -50,7 +50,7 @@ impl Reader<'_> {
     /// What follows `del`.
     fn deleted(&mut self) -> Option<()> {
         let targets = self.attempt(|r| {
-            r.comma_list(|r| r.primary().filter(|target| target.obstacle(Use::Delete).is_none()))?;
+            r.comma_list(|r| r.target_primary().filter(|target| target.obstacle(Use::Delete).is_none()))?;
             r.require_next(&[T::Semicolon, T::Newline])
         });
         if targets.is_none() {

@@ -4,7 +4,7 @@ use sapwood_source::Span;
 
 use super::finding::Place;
 use super::phrase::{Phrase, Shape};
-use super::reader::Reader;
+use super::reader::{Memo, Reader};
 use crate::constants::{decode_content, number_value};
 use crate::lexer::Quoting;
 use crate::{ErrorKind, Feature, TokenKind as T};
@@ -49,22 +49,30 @@ impl Reader<'_> {
     }
 
     fn string(&mut self) -> Option<(Phrase, Quoting)> {
-        let start = self.expect_any(&[T::String, T::FStringStart, T::TStringStart])?;
-        let quoting = Quoting::of(self.spelling(start).as_bytes());
-        if quoting.formatted || quoting.template {
-            self.rest_of_fstring(quoting)?;
-            return Some((self.phrase(if quoting.template { Shape::TString } else { Shape::FString }, start), quoting));
-        }
+        self.require_next(&[T::String, T::FStringStart, T::TStringStart])?;
+        let quoting = Quoting::of(self.spelling(self.at).as_bytes());
+        let literal = match quoting {
+            Quoting { template: true, .. } => self.remembered(Memo::Template, |r| r.fstring(quoting)),
+            Quoting { formatted: true, .. } => self.fstring(quoting),
+            _ => self.plain_string(quoting),
+        };
+        Some((literal?, quoting))
+    }
+
+    fn plain_string(&mut self, quoting: Quoting) -> Option<Phrase> {
+        let start = self.expect(T::String)?;
         let span = self.tokens[start].span;
         let content = Span::new(span.start + quoting.opening_len() as u32, span.end - u32::from(quoting.quote_len));
         if let Err(message) = self.decode(content, quoting) {
             let is_about_token = quoting.bytes && !self.spelling(start).is_ascii();
             return self.report(if is_about_token { Place::token(start) } else { Place::Furthest }, message);
         }
-        Some((self.phrase(Shape::Literal, start), quoting))
+        Some(self.phrase(Shape::Literal, start))
     }
 
-    fn rest_of_fstring(&mut self, quoting: Quoting) -> Option<()> {
+    /// An f- or t-string.
+    fn fstring(&mut self, quoting: Quoting) -> Option<Phrase> {
+        let start = self.expect_any(&[T::FStringStart, T::TStringStart])?;
         let mut texts = Vec::new();
         while self.expect_any(&[T::FStringEnd, T::TStringEnd]).is_none() {
             match self.expect(text_kind(quoting)) {
@@ -76,7 +84,10 @@ impl Reader<'_> {
         if let Err(message) = texts.into_iter().try_for_each(|text| self.decode(text, quoting)) {
             return self.report(Place::Furthest, message);
         }
-        if quoting.template { self.needs(Feature::TemplateStrings, "t-strings are") } else { Some(()) }
+        if quoting.template {
+            self.needs(Feature::TemplateStrings, "t-strings are")?;
+        }
+        Some(self.phrase(if quoting.template { Shape::TString } else { Shape::FString }, start))
     }
 
     /// `{value=!r:specification}`

@@ -25,13 +25,16 @@ pub(super) fn lookup(name: &str) -> Lookup {
     let is = |module: &str, aliases: &str| {
         module == name || aliases.split_whitespace().any(|alias| alias == name || alias == undotted)
     };
+    let is_in = |list: &str| {
+        list.split(", ").map(|names| names.split_once(' ').unwrap_or((names, ""))).any(|names| is(names.0, names.1))
+    };
     if is("utf_8", "u8 utf utf8 utf8_ucs2 utf8_ucs4 cp65001") || name == "utf_8_sig" {
         Lookup::Utf8
     } else if let Some(codec) = CODECS.iter().find(|codec| is(codec.name, codec.aliases)) {
         Lookup::Table(codec)
-    } else if UNSUPPORTED.split(' ').any(|known| known == undotted) {
+    } else if is_in(UNSUPPORTED) {
         Lookup::Unsupported
-    } else if NOT_TEXT.split(' ').any(|known| known == undotted) {
+    } else if is_in(NOT_TEXT) {
         Lookup::NotText
     } else {
         Lookup::Unknown
@@ -221,23 +224,24 @@ static CODECS: &[Codec] = &[
     Codec { name: "cp949", aliases: "949 ms949 uhc", shape: Shape::Two, table: Web(&web::EUC_KR_INIT), rules: &[] },
 ];
 
-const UNSUPPORTED: &str = "big5hkscs big5_hkscs hkscs cp037 037 csibm037 ebcdic_cp_ca ebcdic_cp_nl ebcdic_cp_us \
-    ebcdic_cp_wt ibm037 ibm039 cp1006 cp1026 1026 csibm1026 ibm1026 cp1125 1125 ibm1125 cp866u \
-    ruscii cp1140 1140 cp01140 csibm01140 ebcdic_us_37_euro ibm01140 ibm1140 cp273 273 ibm273 \
-    csibm273 cp424 424 csibm424 ebcdic_cp_he ibm424 cp500 500 csibm500 ebcdic_cp_be ebcdic_cp_ch \
-    ibm500 cp856 cp864 864 csibm864 ibm864 cp875 euc_jis_2004 jisx0213 eucjis2004 euc_jis2004 \
-    euc_jisx0213 eucjisx0213 hp_roman8 roman8 r8 cp1051 ibm1051 hz hzgb hz_gb hz_gb_2312 idna \
-    iso2022_jp csiso2022jp iso2022jp iso_2022_jp iso2022_jp_1 iso2022jp_1 iso_2022_jp_1 \
-    iso2022_jp_2 iso2022jp_2 iso_2022_jp_2 iso2022_jp_2004 iso_2022_jp_2004 iso2022jp_2004 \
-    iso2022_jp_3 iso2022jp_3 iso_2022_jp_3 iso2022_jp_ext iso2022jp_ext iso_2022_jp_ext \
-    iso2022_kr csiso2022kr iso2022kr iso_2022_kr johab cp1361 ms1361 koi8_t kz1048 kz_1048 \
-    rk1048 strk1048_2002 mac_arabic mac_croatian mac_farsi mac_greek macgreek mac_iceland \
-    maciceland mac_latin2 maccentraleurope mac_centeuro maclatin2 mac_romanian mac_turkish \
-    macturkish palmos ptcp154 csptcp154 pt154 cp154 cyrillic_asian punycode raw_unicode_escape \
-    shift_jis_2004 shiftjis2004 sjis_2004 s_jis_2004 shift_jisx0213 shiftjisx0213 sjisx0213 \
-    s_jisx0213 undefined unicode_escape utf_16 u16 utf16 utf_16_be unicodebigunmarked utf_16be \
-    utf_16_le unicodelittleunmarked utf_16le utf_32 u32 utf32 utf_32_be utf_32be utf_32_le \
-    utf_32le utf_7 u7 utf7 unicode_1_1_utf_7";
+/// Each module with its aliases, and a comma before the next.
+const UNSUPPORTED: &str = "\
+    big5hkscs big5_hkscs hkscs, cp037 037 csibm037 ebcdic_cp_ca ebcdic_cp_nl ebcdic_cp_us ebcdic_cp_wt ibm037 \
+    ibm039, cp1006, cp1026 1026 csibm1026 ibm1026, cp1125 1125 ibm1125 cp866u ruscii, cp1140 1140 cp01140 csibm01140 \
+    ebcdic_us_37_euro ibm01140 ibm1140, cp273 273 ibm273 csibm273, cp424 424 csibm424 ebcdic_cp_he ibm424, cp500 500 \
+    csibm500 ebcdic_cp_be ebcdic_cp_ch ibm500, cp856, cp864 864 csibm864 ibm864, cp875, euc_jis_2004 jisx0213 \
+    eucjis2004 euc_jis2004, euc_jisx0213 eucjisx0213, hp_roman8 roman8 r8 cp1051 ibm1051, hz hzgb hz_gb hz_gb_2312, \
+    idna, iso2022_jp csiso2022jp iso2022jp iso_2022_jp, iso2022_jp_1 iso2022jp_1 iso_2022_jp_1, iso2022_jp_2 \
+    iso2022jp_2 iso_2022_jp_2, iso2022_jp_2004 iso_2022_jp_2004 iso2022jp_2004, iso2022_jp_3 iso2022jp_3 \
+    iso_2022_jp_3, iso2022_jp_ext iso2022jp_ext iso_2022_jp_ext, iso2022_kr csiso2022kr iso2022kr iso_2022_kr, johab \
+    cp1361 ms1361, koi8_t, kz1048 kz_1048 rk1048 strk1048_2002, mac_arabic, mac_croatian, mac_farsi, mac_greek \
+    macgreek, mac_iceland maciceland, mac_latin2 maccentraleurope mac_centeuro maclatin2, mac_romanian, mac_turkish \
+    macturkish, palmos, ptcp154 csptcp154 pt154 cp154 cyrillic_asian, punycode, raw_unicode_escape, shift_jis_2004 \
+    shiftjis2004 sjis_2004 s_jis_2004, shift_jisx0213 shiftjisx0213 sjisx0213 s_jisx0213, undefined, unicode_escape, \
+    utf_16 u16 utf16, utf_16_be unicodebigunmarked utf_16be, utf_16_le unicodelittleunmarked utf_16le, utf_32 u32 \
+    utf32, utf_32_be utf_32be, utf_32_le utf_32le, utf_7 u7 utf7 unicode_1_1_utf_7";
 
-const NOT_TEXT: &str = "base64_codec base64 base_64 bz2_codec bz2 hex_codec hex quopri_codec quopri \
-    quoted_printable quotedprintable rot_13 rot13 uu_codec uu zlib_codec zip zlib";
+/// In the same form.
+const NOT_TEXT: &str = "\
+    base64_codec base64 base_64, bz2_codec bz2, hex_codec hex, quopri_codec quopri quoted_printable quotedprintable, \
+    rot_13 rot13, uu_codec uu, zlib_codec zip zlib";

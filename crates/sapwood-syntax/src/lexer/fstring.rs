@@ -151,7 +151,8 @@ impl Lexer<'_> {
     fn unterminated_fstring(&mut self, at: usize, after_colon: bool) -> Stop {
         let fstring = *self.innermost();
         let name = fstring.name();
-        let at_line_end = self.bytes[at] != 0 || self.gets_final_line_end();
+        let is_escaped = self.bytes[..at].iter().rev().take_while(|&&byte| byte == b'\\').count() % 2 == 1;
+        let at_line_end = self.bytes[at] != 0 || (self.gets_final_line_end() && !is_escaped);
         if after_colon && at_line_end && fstring.quoting.quote_len == 1 {
             let problem = format!("newlines are not allowed in format specifiers for single quoted {name}s");
             return self.fail_in_fstring(&problem, at);

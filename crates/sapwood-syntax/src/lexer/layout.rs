@@ -115,7 +115,9 @@ impl Lexer<'_> {
             _ => {
                 let line_end = scan::find(self.bytes, at, [b'\n', b'\r']);
                 let message = "unindent does not match any outer indentation level";
-                self.fail_softly(ErrorKind::IndentationError, message, line_end, -1)
+                let is_ended = line_end < self.text.len() || self.gets_final_line_end();
+                let last = self.text.floor_char_boundary(line_end - usize::from(!is_ended));
+                self.fail_softly(ErrorKind::IndentationError, message, last, -1)
             }
         })
     }
