@@ -52,14 +52,19 @@ pub fn flow_json(flow: &Flow, lines: &LineIndex) -> Value {
             };
             json!({ "to": edge.to, "kind": kind })
         });
-        object([("id", block.id.into()), ("instructions", block.rows.iter().map(row).collect()), ("edges", edges.collect())])
+        object([
+            ("id", block.id.into()),
+            ("instructions", block.rows.iter().map(row).collect()),
+            ("edges", edges.collect()),
+        ])
     };
     flow.blocks.iter().map(block).collect()
 }
 
 /// One pass: its name, what it does, the constants that it folded and the blocks that it left.
 pub fn stage_json(stage: &Stage, lines: &LineIndex, lang: Lang) -> Value {
-    let fold = |fold: &Folded| with_location(json!({ "expression": fold.expression, "result": fold.result }), fold.loc, lines);
+    let fold =
+        |fold: &Folded| with_location(json!({ "expression": fold.expression, "result": fold.result }), fold.loc, lines);
     object([
         ("pass", stage.pass.name.into()),
         ("summary", stage.pass.summary(lang).into()),
@@ -79,7 +84,8 @@ fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
 }
 
 fn with_location(mut fields: Value, loc: Loc, lines: &LineIndex) -> Value {
-    let parts = [("line", loc.line), ("column", loc.column), ("end_line", loc.end_line), ("end_column", loc.end_column)];
+    let parts =
+        [("line", loc.line), ("column", loc.column), ("end_line", loc.end_line), ("end_column", loc.end_column)];
     for (key, number) in parts {
         fields[key] = (number >= 0).then_some(number).into();
     }

@@ -63,7 +63,8 @@ fn foreign_python(settings: &str) -> Option<String> {
     let version = setting("version").or_else(|| setting("version_info"))?;
     let name = setting("implementation").filter(|name| !name.eq_ignore_ascii_case("CPython"));
     let mut numbers = version.split(|c: char| !c.is_ascii_digit()).map(str::parse::<u32>);
-    let is_ours = name.is_none() && (numbers.next(), numbers.next()) == (Some(Ok(PYTHON_VERSION.0)), Some(Ok(PYTHON_VERSION.1)));
+    let is_ours =
+        name.is_none() && (numbers.next(), numbers.next()) == (Some(Ok(PYTHON_VERSION.0)), Some(Ok(PYTHON_VERSION.1)));
     (!is_ours).then(|| format!("{} {version}", name.unwrap_or("Python")))
 }
 

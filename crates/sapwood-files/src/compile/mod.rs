@@ -90,9 +90,12 @@ impl Plan {
         let found = find(paths, Selection::EveryPy { levels: options.depth }, options.jobs);
         let (mut files, others): (Vec<_>, _) =
             found.files.into_iter().partition(|file| file.path.as_os_str().as_encoded_bytes().ends_with(b".py"));
-        let links_within = options.links_within.as_ref().map(|folder| fs::canonicalize(folder).unwrap_or_else(|_| folder.clone()));
+        let links_within =
+            options.links_within.as_ref().map(|folder| fs::canonicalize(folder).unwrap_or_else(|_| folder.clone()));
         files.retain(|SourceFile { path, .. }| {
-            let leaves = |folder: &PathBuf| path.is_symlink() && !fs::canonicalize(path).is_ok_and(|real| real.starts_with(folder));
+            let leaves = |folder: &PathBuf| {
+                path.is_symlink() && !fs::canonicalize(path).is_ok_and(|real| real.starts_with(folder))
+            };
             !(options.exclude.as_ref().is_some_and(|pattern| pattern.is_match(&path.to_string_lossy()))
                 || links_within.as_ref().is_some_and(leaves)
                 || environments.is_foreign(folder_of(path)))
@@ -103,7 +106,8 @@ impl Plan {
 
     /// Compiles the files in parallel, and tells `deliver` of each in path order. Only its error ends the work early.
     pub fn run<E: Send>(&self, deliver: impl FnMut(&SourceFile, Compiled) -> Result<(), E> + Send) -> Result<(), E> {
-        for_each(&self.files, self.options.jobs, Worker::default, |worker, file| worker.compile(self, file), deliver).map(drop)
+        for_each(&self.files, self.options.jobs, Worker::default, |worker, file| worker.compile(self, file), deliver)
+            .map(drop)
     }
 }
 

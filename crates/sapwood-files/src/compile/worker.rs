@@ -46,7 +46,8 @@ impl Worker {
     fn update(&mut self, plan: &Plan, file: &SourceFile) -> Result<Outcome, FileError> {
         let options = &plan.options;
         let filename = || options.naming.of(&file.path, &plan.roots);
-        let targets: Vec<PathBuf> = options.levels.iter().map(|&level| options.placement.of(&file.path, level)).collect();
+        let targets: Vec<PathBuf> =
+            options.levels.iter().map(|&level| options.placement.of(&file.path, level)).collect();
         // The time is from before the source is read, so an edit in between leaves a `.pyc` that Python sees is stale.
         let header = if options.invalidation == Invalidation::Timestamp {
             let header = pyc::timestamp_header(file.modified.map_or(0, python_seconds), file.size);
@@ -56,7 +57,8 @@ impl Worker {
             file.read(&mut self.source)?;
             header
         } else {
-            let header = pyc::hash_header(file.read(&mut self.source)?, options.invalidation == Invalidation::CheckedHash);
+            let header =
+                pyc::hash_header(file.read(&mut self.source)?, options.invalidation == Invalidation::CheckedHash);
             // Hashes are for reproducible builds, where a file with another path in it will not do.
             let is_current = |old: Vec<u8>| old.starts_with(&header) && pyc::mentions(&old, &filename());
             if !options.force && targets.iter().all(|target| fs::read(target).is_ok_and(is_current)) {
@@ -107,5 +109,6 @@ fn starts_with(path: &Path, header: &Header) -> bool {
 
 /// `int(st_mtime)`. That goes through a float, which rounds the very end of a second up to the next.
 fn python_seconds(time: SystemTime) -> i64 {
-    time.duration_since(UNIX_EPOCH).map_or_else(|before| -before.duration().as_secs_f64(), |after| after.as_secs_f64()) as i64
+    time.duration_since(UNIX_EPOCH).map_or_else(|before| -before.duration().as_secs_f64(), |after| after.as_secs_f64())
+        as i64
 }

@@ -93,7 +93,9 @@ mod unnamed {
     /// Before Linux 6.10, only root may link a file by its descriptor.
     fn name(file: &File, path: &Path) -> io::Result<()> {
         Ok(match linkat(file, "", CWD, path, AtFlags::EMPTY_PATH) {
-            Err(Errno::NOENT) => linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW),
+            Err(Errno::NOENT) => {
+                linkat(CWD, format!("/proc/self/fd/{}", file.as_raw_fd()), CWD, path, AtFlags::SYMLINK_FOLLOW)
+            }
             result => result,
         }?)
     }

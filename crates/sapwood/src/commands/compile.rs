@@ -123,7 +123,11 @@ impl Args {
         let level = |&level: &i64| u8::try_from(level).unwrap_or(defaults.levels[0]);
         let path = |path: &Option<OsString>| path.as_ref().map(PathBuf::from);
         Options {
-            levels: if self.levels.is_empty() { defaults.levels.clone() } else { self.levels.iter().map(level).collect() },
+            levels: if self.levels.is_empty() {
+                defaults.levels.clone()
+            } else {
+                self.levels.iter().map(level).collect()
+            },
             invalidation: match self.invalidation_mode {
                 Some(Mode::Timestamp) => Invalidation::Timestamp,
                 Some(Mode::CheckedHash) => Invalidation::CheckedHash,
@@ -160,7 +164,8 @@ impl Reporter<'_> {
         let mut report = Report::default();
         plan.errors.iter().for_each(|error| report.file_error(error));
         plan.foreign.iter().for_each(|environment| report.error(Status::Finding, &environment.to_string()));
-        let mut warn = |path: &Path, reason: &str| report.note(&printable(&format!("warning: {}: {reason}", path.display())));
+        let mut warn =
+            |path: &Path, reason: &str| report.note(&printable(&format!("warning: {}: {reason}", path.display())));
         if self.quiet == 0 {
             plan.not_python.iter().for_each(|path| warn(path, "skipped, since it does not end in .py"));
         }
@@ -169,7 +174,8 @@ impl Reporter<'_> {
         }
         self.show(report)?;
         if self.quiet == 0 && io::stderr().is_terminal() {
-            let style = ProgressStyle::with_template("Compiling [{bar:40}] {pos}/{len}").expect("the template is valid");
+            let style =
+                ProgressStyle::with_template("Compiling [{bar:40}] {pos}/{len}").expect("the template is valid");
             let bar = ProgressBar::new(plan.files.len() as u64).with_style(style.progress_chars("=> "));
             self.bar = Some(bar.with_finish(ProgressFinish::AndClear));
         }
@@ -185,7 +191,9 @@ impl Reporter<'_> {
             compile::Outcome::Written if self.quiet == 0 && self.bar.is_none() => {
                 writeln!(report.out, "Compiling '{}'...", printable(&name))?;
             }
-            compile::Outcome::Refused(error) => report.diagnose(&name, &text, [error.to_diagnostic(&text, &LineIndex::new(&text))]),
+            compile::Outcome::Refused(error) => {
+                report.diagnose(&name, &text, [error.to_diagnostic(&text, &LineIndex::new(&text))])
+            }
             compile::Outcome::Failed(error) => report.file_error(error),
             _ => {}
         }

@@ -1,8 +1,8 @@
 use std::io::Write;
 
-use sapwood_bytecode::{Compiler, Module, Options};
 use sapwood_bytecode::dis::{self, Columns, Flow, Recorder};
 use sapwood_bytecode::object::{Code, Const};
+use sapwood_bytecode::{Compiler, Module, Options};
 use sapwood_explain::pictures::{MOST_DRAWN_INSTRUCTIONS, assembly_summary, flow_json, flow_svg, stage_json};
 use sapwood_source::LineIndex;
 use sapwood_syntax::{Mode, parse_with_warnings};
@@ -92,7 +92,9 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
 
 /// The code objects to show.
 fn select<'m>(module: &'m Module, wanted: Option<&str>) -> Outcome<Vec<(Const, &'m Code)>> {
-    let is_wanted = |code: &Code| wanted.is_none_or(|wanted| [code.name, code.qualname].iter().any(|&name| module.pool.text(name) == wanted));
+    let is_wanted = |code: &Code| {
+        wanted.is_none_or(|wanted| [code.name, code.qualname].iter().any(|&name| module.pool.text(name) == wanted))
+    };
     let codes: Vec<_> = module.codes().filter(|(_, code)| is_wanted(code)).collect();
     match wanted {
         Some(wanted) if codes.is_empty() => Err(Stop::BadInput(format!("no function or class is called `{wanted}`"))),
@@ -137,10 +139,12 @@ impl Listing<'_> {
         let (pool, lang) = (&self.module.pool, console.lang);
         for &(id, code) in &self.codes {
             let [name, qualname] = [code.name, code.qualname].map(|name| pool.text(name));
-            let mut object = json!({ "name": name, "qualname": qualname, "line": code.first_line, "stack_size": code.stack_size });
+            let mut object =
+                json!({ "name": name, "qualname": qualname, "line": code.first_line, "stack_size": code.stack_size });
             object["blocks"] = flow_json(&Flow::of_code(pool, code, self.filename), lines);
             if stages {
-                object["stages"] = self.recorder.history(id).iter().map(|stage| stage_json(stage, lines, lang)).collect();
+                object["stages"] =
+                    self.recorder.history(id).iter().map(|stage| stage_json(stage, lines, lang)).collect();
             }
             serde_json::to_writer(&mut *console, &object)?;
             writeln!(console)?;
@@ -153,13 +157,20 @@ impl Listing<'_> {
         let mut flows = Vec::new();
         for &(id, code) in &self.codes {
             let name = pool.text(code.qualname);
-            flows.extend(self.recorder.history(id).iter().map(|stage| (format!("{name} ({})", stage.pass.name), stage.flow.clone())));
+            flows.extend(
+                self.recorder
+                    .history(id)
+                    .iter()
+                    .map(|stage| (format!("{name} ({})", stage.pass.name), stage.flow.clone())),
+            );
             flows.push((name.into(), Flow::of_code(pool, code, self.filename)));
         }
         let count: usize = flows.iter().flat_map(|(_, flow)| &flow.blocks).map(|block| block.rows.len()).sum();
         if count > MOST_DRAWN_INSTRUCTIONS {
             let advice = "choose one function with --function";
-            return Err(Stop::BadInput(format!("{count} instructions are more than the {MOST_DRAWN_INSTRUCTIONS} that can be drawn: {advice}")));
+            return Err(Stop::BadInput(format!(
+                "{count} instructions are more than the {MOST_DRAWN_INSTRUCTIONS} that can be drawn: {advice}"
+            )));
         }
         let picture = flow_svg(flows.iter().map(|(name, flow)| (name.as_str(), flow)), lines, console.lang);
         Ok(write!(console, "{picture}")?)

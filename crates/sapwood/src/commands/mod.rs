@@ -3,8 +3,10 @@
 mod addr;
 mod ast;
 mod check;
+mod compile;
 mod completions;
 mod diff;
+mod dis;
 mod layout;
 mod literal;
 mod stats;
@@ -23,6 +25,8 @@ pub enum Command {
     Stats(stats::Args),
     Literal(literal::Args),
     Check(check::Args),
+    Dis(dis::Args),
+    Compile(compile::Args),
     Addr(addr::Args),
     Layout(layout::Args),
     Widen(widen::Args),
@@ -39,6 +43,8 @@ impl Command {
             Self::Stats(args) => stats::run(args, console),
             Self::Literal(args) => literal::run(args, console),
             Self::Check(args) => check::run(args, console),
+            Self::Dis(args) => dis::run(args, console),
+            Self::Compile(args) => compile::run(args, console),
             Self::Addr(args) => addr::run(args, console),
             Self::Layout(args) => layout::run(args, console),
             Self::Widen(args) => widen::run(args, console),
