@@ -69,6 +69,18 @@ impl Basic {
         !matches!(self, Bool)
     }
 
+    /// Whether it is a type of whole numbers, and `value` is one of them. A `char` is signed, as in C on x86-64.
+    #[inline]
+    pub const fn holds(self, value: i64) -> bool {
+        match self {
+            Byte | Char => value as i8 as i64 == value,
+            Short => value as i16 as i64 == value,
+            Int => value as i32 as i64 == value,
+            Long => true,
+            Bool | Float | Double => false,
+        }
+    }
+
     /// The next type up in the hierarchy: an edge of Fig. 6.25(a).
     pub const fn wider(self) -> Option<Self> {
         match self {

@@ -2,6 +2,7 @@
 
 mod commands;
 mod console;
+mod dragon;
 mod outcome;
 mod paths;
 mod python;

@@ -6,6 +6,7 @@ use super::array::Dimension;
 use super::poly::Poly;
 use super::{Attempt, Fault};
 use crate::Basic;
+use crate::half_width;
 use crate::messages::address as say;
 
 const LONGEST_TEXT: usize = 4096;
@@ -325,20 +326,4 @@ fn number(run: &str) -> Option<(i128, &str)> {
     let is_mistake =
         symbol.starts_with(['_', 'e', 'E', 'x', 'X']) && symbol.contains(|next: char| next.is_ascii_digit());
     (!is_mistake).then_some((digits.parse().ok()?, symbol))
-}
-
-/// What a Chinese keyboard or a word processor types in place of an ASCII character.
-fn half_width(character: char) -> char {
-    match character {
-        '！'..='～' => char::from((u32::from(character) - 0xFEE0) as u8),
-        '【' | '〔' => '[',
-        '】' | '〕' => ']',
-        '、' => ',',
-        '。' | '·' => '.',
-        '‥' | '⋯' | '〜' => '…',
-        '−' | '–' | '—' => '-',
-        '×' => '*',
-        '\u{feff}' | '\u{200b}' => ' ',
-        other => other,
-    }
 }

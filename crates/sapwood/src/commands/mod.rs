@@ -10,6 +10,7 @@ mod dis;
 mod layout;
 mod literal;
 mod stats;
+mod tac;
 mod tokens;
 mod widen;
 
@@ -30,6 +31,7 @@ pub enum Command {
     Addr(addr::Args),
     Layout(layout::Args),
     Widen(widen::Args),
+    Tac(tac::Args),
     Completions(completions::Args),
 }
 
@@ -48,6 +50,7 @@ impl Command {
             Self::Addr(args) => addr::run(args, console),
             Self::Layout(args) => layout::run(args, console),
             Self::Widen(args) => widen::run(args, console),
+            Self::Tac(args) => tac::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }
     }
