@@ -6,7 +6,7 @@ from random import Random
 import pytest
 from slips import SEEDS, damage, differences, resave
 
-STAGES = ["parse"]
+STAGES = ["parse", "compile"]
 
 
 def broken(programs, count, seed):

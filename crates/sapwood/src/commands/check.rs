@@ -1,7 +1,8 @@
 use clap::ValueEnum;
+use sapwood_bytecode::Compiler;
 use sapwood_files::Selection;
 use sapwood_source::LineIndex;
-use sapwood_syntax::{Decoded, Options, SyntaxError, TypeComments, Version, Warning, line_and_column};
+use sapwood_syntax::{Decoded, Mode, Options, SyntaxError, TypeComments, Version, Warning, line_and_column};
 use serde::Serialize;
 
 use crate::console::{Console, Report};
@@ -41,8 +42,10 @@ pub struct Args {
 #[derive(Clone, Copy, Default, ValueEnum)]
 enum Stage {
     /// What `ast.parse` finds
-    #[default]
     Parse,
+    /// What `compile` finds: also a `return` outside a function, a bad `nonlocal` and the like
+    #[default]
+    Compile,
 }
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -55,26 +58,34 @@ enum Format {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    let check = |(): &mut (), source: &Source, report: &mut Report| match args.format {
-        Format::Text => drop(source.python_stage(report, |file, warnings| args.check(file, warnings))),
-        Format::Json => args.write_json(source, report),
+    let check = |compiler: &mut Compiler, source: &Source, report: &mut Report| match args.format {
+        Format::Text => drop(source.python_stage(report, |file, warnings| args.check(compiler, file, warnings))),
+        Format::Json => args.write_json(compiler, source, report),
     };
-    args.paths.for_each(console, Selection::Sources, || (), check, |_, ()| Ok(())).map(drop)
+    args.paths.for_each(console, Selection::Sources, Compiler::default, check, |_, ()| Ok(())).map(drop)
 }
 
 impl Args {
-    fn check(&self, file: &Decoded<'_>, warnings: &mut Vec<Warning>) -> Result<(), SyntaxError> {
+    fn check(
+        &self,
+        compiler: &mut Compiler,
+        file: &Decoded<'_>,
+        warnings: &mut Vec<Warning>,
+    ) -> Result<(), SyntaxError> {
         let type_comments = if self.type_comments { TypeComments::Strict } else { TypeComments::Ignore };
         let options = Options { mode: self.mode.into(), version: self.feature_version, type_comments };
+        let tree = sapwood_syntax::parse_with_warnings(&file.text, options, warnings)?;
         match self.stage {
-            Stage::Parse => sapwood_syntax::parse_with_warnings(&file.text, options, warnings).map(drop),
+            // A signature comment is never compiled.
+            Stage::Compile if options.mode != Mode::FuncType => compiler.check(&tree, Default::default(), warnings),
+            _ => Ok(()),
         }
     }
 
-    fn write_json(&self, source: &Source, report: &mut Report) {
+    fn write_json(&self, compiler: &mut Compiler, source: &Source, report: &mut Report) {
         let mut warnings = Vec::new();
         let result = source.decode().and_then(|file| {
-            let result = self.check(&file, &mut warnings);
+            let result = self.check(compiler, &file, &mut warnings);
             let mut lines = None;
             for warning in &warnings {
                 let lines = lines.get_or_insert_with(|| LineIndex::new(&file.text));
