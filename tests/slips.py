@@ -64,7 +64,7 @@ def cpython(source, stage="parse", mode="exec", minor=None, type_comments=False)
         except SyntaxError as e:
             error = (type(e).__name__, e.msg, e.lineno, e.offset, e.end_lineno, e.end_offset)
         except ValueError as e:
-            error = ("ValueError", str(e), None, None, None, None)
+            error = (type(e).__name__.replace("UnicodeDecode", "Value"), str(e), None, None, None, None)
     return {comparable(source, warning.lineno, str(warning.message)) for warning in caught}, error
 
 

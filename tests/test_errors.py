@@ -68,6 +68,13 @@ def test_text_draws_each_finding_and_goes_on(sapwood, tmp_path):
     assert "c.py:1:6" in warning
 
 
+@pytest.mark.parametrize(("source", "culprit"), [("名字 = 1; break", "break"), ("名字 = 007", "00"), ("名字 = $", "$")])
+def test_the_caret_is_right_whether_cpython_counts_bytes_or_characters(sapwood, source, culprit):
+    *_, line, caret = sapwood.run("check", "-c", source, status=1).err.splitlines()
+    wide_characters = 2
+    assert caret[line.index(culprit) + wide_characters - 1 :] == " " + "^" * len(culprit)
+
+
 def test_exit_status(sapwood, tmp_path):
     assert sapwood.run("check", "-c", "x = 1").err == ""
     assert json.loads(sapwood("check", "--format", "json", "-c", "'\\d'"))["severity"] == "warning"

@@ -18,6 +18,8 @@ pub struct SyntaxError {
     pub end_line: Option<i32>,
     /// `end_offset`
     pub end_column: Option<i32>,
+    /// Whether the columns count bytes instead, as CPython's compiler does.
+    pub counts_bytes: bool,
 }
 
 /// The class of exception that CPython raises.
@@ -60,7 +62,7 @@ impl SyntaxError {
         let lines = LineIndex::new(text);
         let (line, column) = line_and_column(text, &lines, span.start);
         let (end_line, end_column) = line_and_column(text, &lines, span.end);
-        Self { kind, message: message.into(), line, column, end_line: Some(end_line), end_column: Some(end_column) }
+        Self { line, column, end_line: Some(end_line), end_column: Some(end_column), ..Self::unplaced(kind, message) }
     }
 
     /// An error from CPython's compiler, which unlike its parser counts columns in bytes.
@@ -70,13 +72,14 @@ impl SyntaxError {
             column: start.column.wrapping_add(1) as i32,
             end_line: Some(end.line as i32),
             end_column: Some(end.column.wrapping_add(1) as i32),
+            counts_bytes: true,
             ..Self::unplaced(ErrorKind::SyntaxError, message)
         }
     }
 
     /// An error about the text as a whole.
     pub fn unplaced(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), line: 0, column: 0, end_line: None, end_column: None }
+        Self { kind, message: message.into(), line: 0, column: 0, end_line: None, end_column: None, counts_bytes: false }
     }
 
     /// Whether CPython gives a `lineno` and an `offset`, even if only 0 and -1, and not `None`.
@@ -94,7 +97,11 @@ impl SyntaxError {
         let offset = |line: i32, column: i32| {
             let span = lines.line_span(u32::try_from(line).ok()?)?;
             let content = text[span.range()].trim_end_matches(['\r', '\n']);
-            let before = content.char_indices().nth(column.max(1) as usize - 1).map_or(content.len(), |(at, _)| at);
+            let skipped = column.max(1) as usize - 1;
+            let before = match self.counts_bytes {
+                true => content.floor_char_boundary(skipped),
+                false => content.char_indices().nth(skipped).map_or(content.len(), |(at, _)| at),
+            };
             Some(span.start + before as u32)
         };
         let span = offset(self.line, self.column).map(|start| {

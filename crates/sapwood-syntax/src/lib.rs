@@ -20,7 +20,7 @@ pub use compare::{Comparison, Difference, Side, compare};
 pub use dump::{
     Dump, DumpError, DumpOptions, DumpWriter, MAX_DUMP_INDENTATION, OpenList, OpenNode, dump, dump_json, node_repr,
 };
-pub use encoding::{Decoded, EncodeError, decode};
+pub use encoding::{BOM, Decoded, EncodeError, decode};
 pub use error::{ErrorKind, SyntaxError, Warning, line_and_column};
 pub use future::Futures;
 pub use lexer::{Tokens, tokenize, write_tokens};

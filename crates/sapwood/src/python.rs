@@ -1,7 +1,7 @@
 //! Taking a [`Source`] as Python, and drawing what CPython would say of it.
 
 use sapwood_source::LineIndex;
-use sapwood_syntax::{Decoded, Mode, Options, SyntaxError, Tree, Warning};
+use sapwood_syntax::{BOM, Decoded, Mode, Options, SyntaxError, Tree, Warning};
 
 use crate::console::{Console, Report};
 use crate::outcome::{Outcome, Stop};
@@ -44,7 +44,7 @@ impl Source {
         let mut warnings = Vec::new();
         let (result, text) = match self.decode() {
             Ok(decoded) => (stage(&decoded, &mut warnings), decoded.text),
-            Err(error) => (Err(error), String::from_utf8_lossy(&self.bytes)),
+            Err(error) => (Err(error), String::from_utf8_lossy(self.bytes.strip_prefix(BOM).unwrap_or(&self.bytes))),
         };
         let error = result.as_ref().err().map(|error| error.to_diagnostic(&text, &LineIndex::new(&text)));
         report.diagnose(&self.name, &text, warnings.iter().map(Warning::to_diagnostic).chain(error));

@@ -102,13 +102,12 @@ impl<'a> Places<'a> {
             }
         };
         SyntaxError {
-            kind,
-            message: message.into(),
             line: line as i32,
             column: self.in_characters(line, column),
             end_line: Some(end_line as i32),
             // CPython measures the end against the first line too.
             end_column: Some(self.in_characters(line, end_column)),
+            ..SyntaxError::unplaced(kind, message)
         }
     }
 

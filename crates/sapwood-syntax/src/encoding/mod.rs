@@ -9,7 +9,8 @@ use crate::{ErrorKind, SyntaxError};
 use codec::Codec;
 use codecs::Lookup;
 
-const BOM: &[u8] = b"\xEF\xBB\xBF";
+/// The UTF-8 byte order mark. It is no part of a text, and columns are counted after it.
+pub const BOM: &[u8] = b"\xEF\xBB\xBF";
 const UTF_8: &str = "utf-8";
 
 /// The text of a source file.

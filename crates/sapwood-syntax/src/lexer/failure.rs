@@ -47,7 +47,8 @@ impl Lexer<'_> {
         let position = LineIndex::new(self.text).position(start as u32);
         let column = position.column as i32 + 1;
         let end_column = column + (end - start) as i32;
-        self.stop(error(ErrorKind::SyntaxError, message, position.line as i32, column, end_column), true, start)
+        let error = error(ErrorKind::SyntaxError, message, position.line as i32, column, end_column);
+        self.stop(SyntaxError { counts_bytes: true, ..error }, true, start)
     }
 
     /// Fails in one of the ways that yield to an earlier error of the parser.
@@ -136,7 +137,13 @@ impl Lexer<'_> {
 }
 
 fn error(kind: ErrorKind, message: impl Into<String>, line: i32, column: i32, end_column: i32) -> SyntaxError {
-    SyntaxError { kind, message: message.into(), line, column, end_line: Some(line), end_column: Some(end_column) }
+    SyntaxError {
+        line,
+        column,
+        end_line: Some(line),
+        end_column: Some(end_column),
+        ..SyntaxError::unplaced(kind, message)
+    }
 }
 
 fn count_line_ends(text: &str) -> usize {

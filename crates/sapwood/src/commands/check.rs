@@ -115,7 +115,7 @@ struct Finding<'a> {
 
 impl<'a> Finding<'a> {
     fn of_error(path: &'a str, error: &'a SyntaxError) -> Self {
-        let SyntaxError { kind, ref message, line, column, end_line, end_column } = *error;
+        let SyntaxError { kind, ref message, line, column, end_line, end_column, .. } = *error;
         let (line, column) = error.has_place().then_some((line, column)).unzip();
         Self { path, severity: "error", kind: kind.name(), message, line, column, end_line, end_column }
     }
