@@ -22,7 +22,8 @@ pub enum Basic {
 }
 
 /// How many bytes each type takes, and where it may start.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Model {
     /// The book's widths, in which a float takes 8 bytes, with no padding.
     #[default]

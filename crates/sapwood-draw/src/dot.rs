@@ -14,9 +14,10 @@ pub(crate) fn write<'a>(
     dot.push_str("  edge [fontname=monospace, fontsize=10];\n");
     for (index, node) in nodes.enumerate() {
         let texts = node.texts().map(escape);
-        let label = match node.lines.len() {
-            0 | 1 => texts.collect::<Vec<_>>().join("\\n"),
-            _ => texts.map(|text| text + "\\l").collect(),
+        let label = if node.is_listing() {
+            texts.map(|text| text + "\\l").collect()
+        } else {
+            texts.collect::<Vec<_>>().join("\\n")
         };
         let colours = node.tone.colours();
         let (fill, border) = (colours.fill[0], colours.border[0]);

@@ -9,7 +9,7 @@ use crate::{Anchor, Ink, Point, Rect, Svg, Tone, text_width};
 pub struct Node {
     /// The bold first line.
     pub title: String,
-    /// The lines under the title. One is centred; more are a listing, set flush left.
+    /// The lines under the title. Several, or one with a span, are a listing and are set flush left.
     pub lines: Vec<Line>,
     /// The colour.
     pub tone: Tone,
@@ -52,6 +52,10 @@ impl Node {
         std::iter::once(self.title.as_str()).chain(self.lines.iter().map(|line| line.text.as_str()))
     }
 
+    pub(crate) fn is_listing(&self) -> bool {
+        self.lines.len() > 1 || self.lines.iter().any(|line| line.span.is_some())
+    }
+
     /// The width and height in pixels.
     pub(crate) fn size(&self) -> Point {
         let width = self.texts().map(text_width).fold(12.0, f64::max);
@@ -60,10 +64,8 @@ impl Node {
 
     /// Draws the box in a group that has `data` and the span.
     pub(crate) fn draw(&self, svg: &mut Svg, rect: Rect, mut data: Vec<(&'static str, String)>) {
-        let (x, anchor) = match self.lines.len() {
-            0 | 1 => (rect.centre().x, Anchor::Middle),
-            _ => (rect.x + PADDING.x, Anchor::Start),
-        };
+        let (x, anchor) =
+            if self.is_listing() { (rect.x + PADDING.x, Anchor::Start) } else { (rect.centre().x, Anchor::Middle) };
         let row = |index: usize| Point::new(x, rect.y + PADDING.y + (index as f64 + 0.5) * LINE_HEIGHT);
         data.extend(self.span.map(span_data));
         svg.group(&data, |svg| {

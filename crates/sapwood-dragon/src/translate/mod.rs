@@ -41,7 +41,8 @@ pub struct Options {
 }
 
 /// A style of jumping code.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Jumps {
     /// Control falls through where it can (section 6.6.5).
     #[default]

@@ -41,8 +41,9 @@ impl Tree {
                 shown.entries[copy].hidden = sizes[index] - 1;
                 continue;
             }
-            // Even an open node cannot show a million children.
-            let (kept, rest) = children.split_at(children.len().min(folding.budget));
+            // Even an open node cannot show a million children. Opening the stand-in for the rest shows some more.
+            let last_open = children.iter().rposition(|child| open.contains(child)).unwrap_or(0);
+            let (kept, rest) = children.split_at(children.len().min(last_open + folding.budget));
             for &child in kept {
                 let entry = &self.entries[child];
                 let added = shown.add(copy, entry.label.clone(), entry.node.clone());
@@ -51,8 +52,8 @@ impl Tree {
             }
             if let Some(&next) = rest.first() {
                 let count: usize = rest.iter().map(|&child| sizes[child]).sum();
-                let added = shown.add(copy, "", Node::new(format!("… +{count}"), Tone::Faint));
-                shown.entries[added].number = next;
+                let added = shown.add(copy, "", Node::new("…", Tone::Faint));
+                (shown.entries[added].number, shown.entries[added].hidden) = (next, count);
             }
         }
         shown
@@ -75,7 +76,8 @@ mod tests {
         check(&chain, Folding { budget: 3, ..Folding::default() }, &[(0, 0), (1, 0), (2, 3)]);
         check(&chain, Folding { budget: 2, open: vec![2, 99], closed: vec![] }, &[(0, 0), (1, 0), (2, 0), (3, 2)]);
         check(&chain, Folding { budget: 9, open: vec![], closed: vec![1] }, &[(0, 0), (1, 4)]);
-        let fan = tree_of([(9, 1); 5]).folded(&Folding { budget: 2, ..Folding::default() });
-        assert_eq!(fan.to_text(false), "root\n├─ x\n├─ x\n└─ … +3\n");
+        let fan = tree_of([(9, 1); 5]);
+        check(&fan, Folding { budget: 2, ..Folding::default() }, &[(0, 0), (1, 0), (2, 0), (3, 3)]);
+        check(&fan, Folding { budget: 2, open: vec![3], closed: vec![] }, &[(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (5, 1)]);
     }
 }

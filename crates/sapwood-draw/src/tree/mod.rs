@@ -12,7 +12,7 @@ use crate::{Anchor, Ink, Node, Picture, Point, Rect, Stroke, Svg, Tone, dot, pri
 /// A tree of [`Node`]s, each known by the number that [`Tree::add`] gave it.
 ///
 /// In SVG a node's group has that number as `data-node`, and `data-fold="open"` or `"closed"` if it has children. The
-/// edge above it is in a group with the same number as `data-edge`.
+/// edge above it is in a group with its parent's number as `data-parent`.
 #[derive(Clone, Debug)]
 pub struct Tree {
     /// Each after its parent.
@@ -62,7 +62,7 @@ impl Tree {
     }
 
     /// The nodes, in the order of their numbers.
-    pub fn nodes(&self) -> impl ExactSizeIterator<Item = &Node> {
+    pub fn nodes(&self) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator {
         self.entries.iter().map(|entry| &entry.node)
     }
 
@@ -116,7 +116,7 @@ impl Tree {
         let rects = self.place(direction);
         let mut svg = Svg::default();
         for (entry, &rect) in self.entries.iter().zip(&rects).skip(1) {
-            let edge = [("edge", entry.number.to_string())];
+            let edge = [("parent", self.entries[entry.parent].number.to_string())];
             svg.group(&edge, |svg| draw_edge(svg, rects[entry.parent], rect, &entry.label, direction));
         }
         for (entry, &rect) in self.entries.iter().zip(&rects) {

@@ -7,6 +7,18 @@ sapwood_source::messages! {
     address() { en: "address", zh: "地址" }
     array_in_memory(array) { en: "{array} as a grid and in memory", zh: "{array} 的网格图及其在内存中的排列" }
 
+    declarations() { en: "The offsets and widths of the declarations", zh: "各声明的相对地址和宽度" }
+    offset() { en: "offset", zh: "相对地址" }
+    width() { en: "width", zh: "宽度" }
+    padding() { en: "padding", zh: "填充" }
+    first_element(array) { en: "{array} (its first element below)", zh: "{array}（下为首个元素）" }
+    total_width(width) { en: "Variables: {width} bytes in all", zh: "变量：共 {width} 字节" }
+    frame_width(function, width) { en: "Variables of {function}: {width} bytes in all", zh: "{function} 的变量：共 {width} 字节" }
+    too_many_declarations(limit) {
+        en: "more than {limit} variables and fields cannot be drawn; `--format json` lists them",
+        zh: "变量和字段超过 {limit} 个，无法画出；可用 `--format json` 列出",
+    }
+
     widening() { en: "Widening", zh: "拓宽转换" }
     narrowing() { en: "Narrowing", zh: "窄化转换" }
     same_type(basic) { en: "Both are {basic}, so no conversion is needed.", zh: "两者都是 {basic}，无须转换。" }

@@ -4,6 +4,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use sapwood_dragon::address::{Answer, Description, Exercise, Packing, Refusal};
 use sapwood_dragon::messages::address as say;
 use sapwood_draw::columns;
+use sapwood_source::Span;
 
 use crate::console::Console;
 use crate::outcome::{Outcome, Stop};
@@ -96,6 +97,11 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
 }
 
 impl ArrayArgs {
+    /// Whether any option was given that only an array has.
+    pub fn describes_array(&self) -> bool {
+        self.width.is_some() || self.base.is_some() || self.packed.is_some() || !self.known.is_empty()
+    }
+
     /// The exercise about `array`.
     pub fn exercise(&self, array: &str, console: &mut Console) -> Outcome<Exercise> {
         let description = Description {
@@ -113,7 +119,9 @@ impl ArrayArgs {
 
 /// Shows why a question has no answer, with a caret under the argument at fault.
 pub fn refuse(refusal: Refusal, console: &mut Console) -> Stop {
-    console.refuse("<argument>", &refusal.text, *refusal.diagnostic)
+    let Refusal { text, mut diagnostic } = refusal;
+    diagnostic.span.get_or_insert(Span::new(0, text.len() as u32));
+    console.refuse("<argument>", &text, *diagnostic)
 }
 
 fn write_working(answer: &Answer, console: &mut Console) -> Outcome {
