@@ -1,4 +1,4 @@
-//! Commands for working on Sapwood. Everything that they install goes under `target/`.
+//! Commands for working on Sapwood. What they install goes under `target/` or `web/node_modules`.
 
 mod process;
 mod python;
@@ -7,7 +7,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use crate::process::{Result, Run, cargo, target};
+use crate::process::{Result, Run, cargo, npm, target};
 use crate::python::Environment;
 
 const USAGE: &str = "\
@@ -63,6 +63,7 @@ fn lint() -> Result {
         python.module("ruff").args(["format", "--check"]).run(),
         python.module("ruff").arg("check").run(),
         python.module("mypy").run(),
+        npm().args(["ci", "--no-audit", "--no-fund", "--loglevel=error"]).run().and_then(|()| npm().args(["run", "lint"]).run()),
     ];
     let failures: Vec<String> = checks.into_iter().filter_map(Result::err).map(|error| error.to_string()).collect();
     if failures.is_empty() { Ok(()) } else { Err(failures.join("\n       ").into()) }

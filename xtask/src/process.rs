@@ -37,6 +37,13 @@ pub fn cargo() -> Command {
     command(env::var_os("CARGO").unwrap_or("cargo".into()))
 }
 
+/// npm, in the folder of the explorer's page.
+pub fn npm() -> Command {
+    let mut npm = command(if cfg!(windows) { "npm.cmd" } else { "npm" });
+    npm.current_dir(root().join("web"));
+    npm
+}
+
 /// Ways to run a command, in which failing is an error.
 pub trait Run {
     /// Shows the command, then lets it write to the terminal.

@@ -8,6 +8,7 @@ mod paths;
 mod python;
 mod source;
 mod storage;
+mod web;
 
 use std::process::ExitCode;
 

@@ -19,6 +19,7 @@ pub struct Recorder {
     filename: String,
     finished: FxHashMap<Const, History>,
     current: History,
+    passes_run: usize,
     folds: Vec<Folded>,
     /// The code as last recorded, and as it is now.
     before: Vec<(BlockId, Instr)>,
@@ -33,6 +34,8 @@ pub type History = Vec<Stage>;
 pub struct Stage {
     /// Which pass.
     pub pass: &'static Pass,
+    /// Its place in [`PASSES`](crate::PASSES), where some passes come twice.
+    pub position: usize,
     /// The constants that it folded, in order.
     pub folds: Vec<Folded>,
     /// What it left.
@@ -70,8 +73,9 @@ impl Observer for Recorder {
         if self.after != self.before {
             std::mem::swap(&mut self.before, &mut self.after);
             let (folds, flow) = (std::mem::take(&mut self.folds), Flow::of_state(state, &self.filename));
-            self.current.push(Stage { pass, folds, flow });
+            self.current.push(Stage { pass, position: self.passes_run, folds, flow });
         }
+        self.passes_run += 1;
     }
 
     fn fold(&mut self, fold: &Fold<'_>) {
@@ -80,6 +84,7 @@ impl Observer for Recorder {
 
     fn finished(&mut self, code: Const, _: &Pool) {
         self.before.clear();
+        self.passes_run = 0;
         self.finished.insert(code, std::mem::take(&mut self.current));
     }
 }

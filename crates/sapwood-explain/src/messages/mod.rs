@@ -1,5 +1,6 @@
 //! The message catalogue, one page for each subject. See [`sapwood_source::messages`].
 
+pub mod explorer;
 pub mod flow;
 pub mod pictures;
 pub mod steps;

@@ -7,6 +7,7 @@ mod compile;
 mod completions;
 mod diff;
 mod dis;
+mod explore;
 mod layout;
 mod literal;
 mod stats;
@@ -32,6 +33,7 @@ pub enum Command {
     Layout(layout::Args),
     Widen(widen::Args),
     Tac(tac::Args),
+    Explore(explore::Args),
     Completions(completions::Args),
 }
 
@@ -51,6 +53,7 @@ impl Command {
             Self::Layout(args) => layout::run(args, console),
             Self::Widen(args) => widen::run(args, console),
             Self::Tac(args) => tac::run(args, console),
+            Self::Explore(args) => explore::run(args, console),
             Self::Completions(args) => completions::run(args, console),
         }
     }

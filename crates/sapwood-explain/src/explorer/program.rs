@@ -1,0 +1,132 @@
+//! The views of a whole program: its stages side by side, and its steps.
+
+use sapwood_bytecode::dis::Recorder;
+use sapwood_bytecode::{self as python_code, Compiler};
+use sapwood_dragon::{Jumps, Model, Options, Order, syntax, translate};
+use sapwood_source::{Lang, LineIndex};
+use sapwood_syntax::{Mode, Warning};
+use serde::Deserialize;
+
+use super::model::Reply;
+use super::{bytecode, dragon, python, tree_pane};
+use crate::pictures::{dragon_tree, python_tree};
+
+/// A source, and how to translate and run it.
+#[derive(Debug, Deserialize)]
+pub(super) struct Program {
+    language: Language,
+    source: String,
+    jumps: Jumps,
+    order: Order,
+    model: Model,
+    /// Such as `a=2; b=3`.
+    values: String,
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Language {
+    Python,
+    Dragon,
+}
+
+/// A program with the panes that the reader has chosen, and the nodes of its tree that the reader has folded.
+#[derive(Debug, Deserialize)]
+pub(super) struct Exploration {
+    program: Program,
+    panes: [Wanted; 3],
+    open: Vec<usize>,
+    closed: Vec<usize>,
+}
+
+#[derive(Debug, Deserialize)]
+struct Wanted {
+    name: Stage,
+    /// A pass, a form or a function.
+    choice: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Stage {
+    Tokens,
+    Tree,
+    Dump,
+    Unparsed,
+    Counts,
+    Bytecode,
+    Flow,
+    Tac,
+    Layout,
+    Dag,
+    Run,
+}
+
+impl Exploration {
+    /// Only the stages that a chosen pane shows are described.
+    pub fn answer(&self, lang: Lang) -> Reply {
+        match self.program.language {
+            Language::Python => self.python(lang),
+            Language::Dragon => self.dragon(lang),
+        }
+    }
+
+    fn python(&self, lang: Lang) -> Reply {
+        let text = &self.program.source;
+        let (mut source, tree) = python::read(text, Mode::Exec);
+        let (mut compiler, mut recorder) = (Compiler::default(), Recorder::new(bytecode::FILENAME));
+        let lines = LineIndex::new(text);
+        let module = tree.as_ref().and_then(|tree| {
+            let (options, mut warnings) = (python_code::Options::default(), Vec::new());
+            let module = if self.panes.iter().any(|pane| pane.name == Stage::Bytecode) {
+                compiler.compile_observed(tree, options, &mut warnings, &mut recorder)
+            } else {
+                compiler.compile(tree, options, &mut warnings)
+            };
+            let error = module.as_ref().err().map(|error| error.to_diagnostic(text, &lines));
+            source.report(warnings.iter().map(Warning::to_diagnostic).chain(error));
+            module.ok()
+        });
+        let pane = |Wanted { name, choice }: &Wanted| {
+            Some(match name {
+                Stage::Tokens => python::tokens(text, lang),
+                Stage::Tree => tree_pane(&python_tree(tree.as_ref()?), &self.open, &self.closed, lang),
+                Stage::Dump => python::dump(tree.as_ref()?),
+                Stage::Unparsed => python::unparsed(tree.as_ref()?),
+                Stage::Counts => python::counts(tree.as_ref()?, lang),
+                Stage::Bytecode => bytecode::listing(module?, &recorder, choice, &lines, lang),
+                Stage::Flow => bytecode::flow(module?, choice, &lines, lang),
+                Stage::Tac | Stage::Layout | Stage::Dag | Stage::Run => return None,
+            })
+        };
+        Reply { panes: self.panes.iter().map(pane).collect(), sources: vec![source], ..Reply::default() }
+    }
+
+    fn dragon(&self, lang: Lang) -> Reply {
+        let text = &self.program.source;
+        let mut source = dragon::colours(text);
+        let tree = syntax::parse(text, lang).map_err(|error| source.report([error])).ok();
+        let translated = tree.as_ref().map(|tree| translate(tree, self.program.options(lang), None));
+        let code = translated.and_then(|translated| translated.map_err(|error| source.report([error])).ok());
+        source.report(code.iter().flat_map(|code| code.warnings.clone()));
+        let pane = |Wanted { name, choice }: &Wanted| {
+            Some(match name {
+                Stage::Tokens => dragon::token_table(text, lang),
+                Stage::Tree => tree_pane(&dragon_tree(tree.as_ref()?, text), &self.open, &self.closed, lang),
+                Stage::Layout => dragon::declarations(code.as_ref()?),
+                Stage::Tac => dragon::code(code.as_ref()?, text, choice),
+                Stage::Dag => dragon::dag(code.as_ref()?),
+                Stage::Flow => dragon::flow(code.as_ref()?),
+                Stage::Run => dragon::run(code.as_ref()?, &mut source),
+                Stage::Dump | Stage::Unparsed | Stage::Counts | Stage::Bytecode => return None,
+            })
+        };
+        Reply { panes: self.panes.iter().map(pane).collect(), sources: vec![source], ..Reply::default() }
+    }
+}
+
+impl Program {
+    fn options(&self, lang: Lang) -> Options {
+        Options { jumps: self.jumps, order: self.order, model: self.model, lang }
+    }
+}
