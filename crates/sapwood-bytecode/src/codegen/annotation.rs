@@ -143,8 +143,7 @@ impl Generator<'_> {
         dictionary(self)?;
         self.op(Op::ReturnValue, loc);
         let code = self.leave_with_none();
-        self.make_function(code, &[], loc);
-        Ok(())
+        self.make_function(code, &[], loc)
     }
 
     /// Leaves an annotation for `__annotate__`. One that may be skipped adds its number to a set when it is reached.

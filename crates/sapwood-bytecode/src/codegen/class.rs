@@ -24,7 +24,7 @@ impl Generator<'_> {
             let build = |this: &mut Self| {
                 let code = this.class_body(id, name, body, is_generic, first_line)?;
                 this.emit_all(&[(Op::LoadBuildClass, 0), (Op::PushNull, 0)], loc);
-                this.make_function(code, &[], loc);
+                this.make_function(code, &[], loc)?;
                 this.load_const(name, loc);
                 let last = is_generic.then(|| this.generic_base(loc));
                 this.refuse_repeated_keyword(&tree[keywords])?;

@@ -76,7 +76,7 @@ impl Generator<'_> {
             self.op(Op::ReturnValue, loc);
         }
         let code = self.leave_with_none();
-        self.make_function(code, &[], loc);
+        self.make_function(code, &[], loc)?;
         self.iterator(iter, is_async)?;
         self.emit(Op::Call, 0, loc);
         if build.is_some() && traits.contains(Traits::COROUTINE) {

@@ -2,10 +2,12 @@
 
 use std::mem;
 
+use sapwood_syntax::ErrorKind;
 use sapwood_syntax::tree::{Node, StmtId};
 
 use super::Generator;
 use super::block::Block;
+use crate::error::{Result, unplaced};
 use crate::ir::operand::{FunctionAttribute, Intrinsic1, Resume, flags};
 use crate::ir::{Label, Loc, Op, Unit};
 use crate::object::{Const, Name};
@@ -89,12 +91,18 @@ impl Generator<'_> {
     }
 
     /// Pushes a function that runs `finished`. The values of `attributes` are on the stack, the last on top.
-    pub(super) fn make_function(&mut self, finished: Finished, attributes: &[Option<FunctionAttribute>], loc: Loc) {
+    pub(super) fn make_function(&mut self, finished: Finished, attributes: &[Option<FunctionAttribute>], loc: Loc) -> Result {
         let frees = &finished.frame.unit.frees;
         for &name in frees.iter() {
             let is_class_cell = self.frame.kind == ScopeKind::Class && self.scopes.known.class_cell(name).is_some();
             let is_cell = is_class_cell || self.scopes.binding(self.frame.scope, name) == Binding::Cell;
-            let index = if is_cell { self.frame.unit.cells.add(name) } else { self.free_index(name) };
+            let Unit { cells, frees, .. } = &self.frame.unit;
+            let index = if is_cell { cells.index_of(name) } else { frees.index_of(name).map(|at| at + cells.len() as u32) };
+            // CPython fails too, or crashes, if a class assigns to `__classdict__` and has a generic method.
+            let Some(index) = index else {
+                let message = format!("an inner scope needs '{}', which is hidden by another use", self.pool.text(name));
+                return Err(unplaced(ErrorKind::SystemError, message));
+            };
             self.emit(Op::LoadClosure, index, loc);
         }
         let closure = (!frees.is_empty()).then_some(FunctionAttribute::Closure);
@@ -107,6 +115,7 @@ impl Generator<'_> {
             self.emit(Op::SetFunctionAttribute, attribute as u32, loc);
         }
         self.buffers.spare_frames.push(finished.frame);
+        Ok(())
     }
 
     /// Makes the current frame that of an empty code object for `scope`.

@@ -27,8 +27,7 @@ impl Generator<'_> {
             let define = |this: &mut Self| -> Result {
                 let annotate = this.annotate_function(id, args, returns, loc)?;
                 let code = this.function_body(id, name, args, body, first_line)?;
-                this.make_function(code, &[defaults, keyword_defaults, annotate], loc);
-                Ok(())
+                this.make_function(code, &[defaults, keyword_defaults, annotate], loc)
             };
             if type_params.is_empty() {
                 return define(this);
@@ -58,8 +57,7 @@ impl Generator<'_> {
             self.then(body, &[(Op::ReturnValue, 0)], self.tree[body].span)?;
             self.leave_with_none()
         };
-        self.make_function(code, &defaults, loc);
-        Ok(())
+        self.make_function(code, &defaults, loc)
     }
 
     /// Evaluates the decorators, has `define` push the function or class, applies them and stores the result.

@@ -30,7 +30,7 @@ impl Generator<'_> {
         self.frame.unit.positional_or_keyword = passed;
         define(self)?;
         let code = self.leave();
-        self.make_function(code, &[], loc);
+        self.make_function(code, &[], loc)?;
         match passed {
             0 => self.emit_all(&[(Op::PushNull, 0), (Op::Call, 0)], loc),
             // The first argument stands where `self` would.
@@ -119,7 +119,6 @@ impl Generator<'_> {
         value(self)?;
         self.op(Op::ReturnValue, loc);
         let code = self.leave_with_none();
-        self.make_function(code, &[Some(FunctionAttribute::Defaults)], loc);
-        Ok(())
+        self.make_function(code, &[Some(FunctionAttribute::Defaults)], loc)
     }
 }
