@@ -216,8 +216,8 @@ fn code_flags(kind: ScopeKind, traits: Traits) -> u32 {
         (is_function, flags::OPTIMIZED | flags::NEWLOCALS),
         (is_function && traits.contains(Traits::NESTED), flags::NESTED),
         (traits.contains(Traits::METHOD), flags::METHOD),
-        (yields && !awaits, flags::GENERATOR),
-        (yields && awaits, flags::ASYNC_GENERATOR),
+        (is_function && yields && !awaits, flags::GENERATOR),
+        (is_function && yields && awaits, flags::ASYNC_GENERATOR),
         (!yields && awaits, flags::COROUTINE),
     ];
     bits.into_iter().fold(0, |all, (is_set, bit)| if is_set { all | bit } else { all })
