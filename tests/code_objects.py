@@ -54,7 +54,11 @@ def differences(sapwood, folder, sources, level=0):
     sapwood("compile", "-qq", "-f", "-o", level, folder, status=(0, 1), env={"PYTHONPYCACHEPREFIX": ""})
     found = []
     for file, source in zip(files, sources, strict=True):
-        cached = folder / "__pycache__" / importlib.util.cache_from_source(file.name, optimization=level or "").rsplit("/")[-1]
+        cached = (
+            folder
+            / "__pycache__"
+            / importlib.util.cache_from_source(file.name, optimization=level or "").rsplit("/")[-1]
+        )
         got = plain(marshal.loads(cached.read_bytes()[16:])) if cached.exists() else None
         if got != (want := reference(source, str(file), level)):
             found.append((source, first_difference(got, want)))

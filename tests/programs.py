@@ -87,7 +87,9 @@ class Author:
     # Statements, each as a list of logical lines
 
     def block(self, place):
-        return [line for statement in self.some(lambda: self.statement(place), 1, 2 + self.one_in(4)) for line in statement]
+        return [
+            line for statement in self.some(lambda: self.statement(place), 1, 2 + self.one_in(4)) for line in statement
+        ]
 
     def maybe_block(self, place, odds):
         return self.block(place.deeper()) if self.one_in(odds) else []
@@ -118,7 +120,9 @@ class Author:
             return self.target(replace(place, depth=1))
 
         def single():
-            return self.pick(self.name(), self.name(), f"self.{self.name()}", f"{self.name()}[{self.index(place.in_type())}]")
+            return self.pick(
+                self.name(), self.name(), f"self.{self.name()}", f"{self.name()}[{self.index(place.in_type())}]"
+            )
 
         forms = [
             lambda: "pass",
@@ -172,7 +176,9 @@ class Author:
         handler = replace(inner, can_return=False, can_break=False) if is_star else inner
         lines, count = self.suite("try", inner), self.pick(0, 1, 1, 2)
         for index in range(count):
-            clause = f"{'*' * is_star} {self.expression(replace(place, depth=0))}{self.maybe(lambda: f' as {self.name()}')}"
+            clause = (
+                f"{'*' * is_star} {self.expression(replace(place, depth=0))}{self.maybe(lambda: f' as {self.name()}')}"
+            )
             is_bare = not is_star and self.may(index == count - 1) and self.one_in(3)
             lines += self.suite("except" if is_bare else f"except{clause}", handler)
         if count:
@@ -191,13 +197,18 @@ class Author:
         return [f"match {self.expression(replace(place, depth=1))}:", *(f"    {line}" for line in lines)]
 
     def decorators(self, place):
-        return [f"@{decorator}" for decorator in self.some(lambda: self.expression(replace(place, depth=1)), 0, 2 * self.one_in(4))]
+        return [
+            f"@{decorator}"
+            for decorator in self.some(lambda: self.expression(replace(place, depth=1)), 0, 2 * self.one_in(4))
+        ]
 
     def opening(self, place):
         """What a function or class body starts with."""
         lines = [self.pick('"Doc."', '"""  Doc.\n\n\tMore.\n   """', '"One."; "Two."')] if self.one_in(5) else []
         if self.one_in(6):
-            lines.append(f"global {self.pick('c', 'y', '__p')}" if self.one_in(2) or not place.can_return else "nonlocal x")
+            lines.append(
+                f"global {self.pick('c', 'y', '__p')}" if self.one_in(2) or not place.can_return else "nonlocal x"
+            )
         return lines
 
     def function(self, place):
@@ -287,11 +298,15 @@ class Author:
         def bound():
             return self.maybe(lambda: self.expression(place))
 
-        return self.pick(lambda: self.expression(place), lambda: ":".join(self.some(bound, 2, 3)), lambda: f"{bound()}:, 0")()
+        return self.pick(
+            lambda: self.expression(place), lambda: ":".join(self.some(bound, 2, 3)), lambda: f"{bound()}:, 0"
+        )()
 
     def arguments(self, place):
         positional = self.some(lambda: self.pick("", "", "", "*") + self.expression(place), 0, 2)
-        keywords = [self.pick(f"{name}=", f"{name}=", "**") + self.expression(place) for name in self.names(2 * self.one_in(3))]
+        keywords = [
+            self.pick(f"{name}=", f"{name}=", "**") + self.expression(place) for name in self.names(2 * self.one_in(3))
+        ]
         return self.commas(positional + keywords)
 
     def comprehension(self, place):
@@ -303,8 +318,12 @@ class Author:
             iterable = self.expression(replace(inside if index else place, can_assign=False))
             iterable = f"[{iterable}]" if self.one_in(4) else iterable
             is_async = self.may(inside.can_await) and self.one_in(6)
-            text += f"{self.gap()}{'async ' * is_async}for {self.target(replace(inside, can_assign=False))} in {iterable}"
-            text += "".join(f"{self.gap()}if {test}" for test in self.some(lambda: self.expression(inside), 0, self.pick(0, 1, 2)))
+            text += (
+                f"{self.gap()}{'async ' * is_async}for {self.target(replace(inside, can_assign=False))} in {iterable}"
+            )
+            text += "".join(
+                f"{self.gap()}if {test}" for test in self.some(lambda: self.expression(inside), 0, self.pick(0, 1, 2))
+            )
         return brackets[:-1].rstrip(":") + text + brackets[-1]
 
     def expression(self, place):
@@ -337,7 +356,9 @@ class Author:
             lambda: self.comprehension(inner),
             lambda: self.comprehension(inner),
             lambda: self.comprehension(inner),
-            lambda: f"(lambda {self.parameters(inner, False)}: {self.expression(Place(inner.depth, can_yield=True, can_assign=place.can_assign))})",
+            lambda: (
+                f"(lambda {self.parameters(inner, False)}: {self.expression(Place(inner.depth, can_yield=True, can_assign=place.can_assign))})"
+            ),
             lambda: f"{self.pick('f', 't')}'a{{ {value()}{self.pick('', '!r', ':>3', '!s:{a}', '=')}}}'",
             lambda: f"('%s%%%-5r' % ({value()}, {value()}))",
         ]

@@ -29,7 +29,7 @@ SCOPES = [
     "class _A:\n  import __m, __m.n, a.__b as __c\n  from __m import __x as __y, __z\n  def __f(__a, *, __k=1, __t: t): g(__k=__a.__b__, **__c.__d)",
     "class __:\n  __x = __y.__z",
     "class C[__T: __U, __U](__B[__T], m=lambda: (__T, __V)):\n  __x: __T\n  def f[__W](s, a: __W = __T): return __U",
-    "def f(T, format):\n  class C:\n    T = 1\n    global G\n    type A[U: (T, G)] = [T for u in U], format\n    def m(a: [format for format in T]): pass",
+    "def f(T, format):\n  class C:\n    T = 1\n    global G\n    type A[U: (T, G)] = ([T for u in U], format)\n    def m(a: [format for format in T]): pass",
     "def f(format):\n  def g(a: format, b: [lambda: format for format in a]): pass",
     "def f(y):\n  x: (lambda: y)\n  (z): int\n  w: [v := 1 for u in y]\n  return z, v",
     "def f[T](a=1, *, b=2): pass\ndef g[T](*, b=2): pass\ndef h[*T = *U, **P = [int]](*a: *T): pass",

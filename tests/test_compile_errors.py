@@ -67,7 +67,15 @@ ERRORS = [
 ]  # fmt: skip
 
 LITERALS = ["1", "1.5", "2j", "'s'", "b''", "None", "True", "...", "()", "(1, a)", "[]", "{}", "{1}", "f'{a}'", "t''"]
-LITERALS += ["[a for a in b]", "{a for a in b}", "{a: a for a in b}", "(a for a in b)", "(lambda: 0)", "(-1)", "('%s' % (a,))"]
+LITERALS += [
+    "[a for a in b]",
+    "{a for a in b}",
+    "{a: a for a in b}",
+    "(a for a in b)",
+    "(lambda: 0)",
+    "(-1)",
+    "('%s' % (a,))",
+]
 WARNINGS = [
     *(form.format(literal) for literal in LITERALS for form in ["{}()", "{}[0]", "[][{}]", "{}['']", "a is {}", "assert {}"]),
     "1 is not a", "a < 1 is b", "a is b is not 'c' is 1", "if a is 1 is 2: pass", "1[0] = 1", "__debug__()", "名; 1(\n)",
@@ -80,7 +88,9 @@ WARNINGS = [
 
 
 def test_errors(sapwood, tmp_path):
-    reaches_the_compiler = [(cpython(source.encode())[1], bool(cpython(source.encode(), "compile")[1])) for source in ERRORS]
+    reaches_the_compiler = [
+        (cpython(source.encode())[1], bool(cpython(source.encode(), "compile")[1])) for source in ERRORS
+    ]
     assert [source for source, found in zip(ERRORS, reaches_the_compiler, strict=True) if found != (None, True)] == []
     assert differences(sapwood, tmp_path, ERRORS, stage="compile") == []
 

@@ -91,16 +91,23 @@ impl Generator<'_> {
     }
 
     /// Pushes a function that runs `finished`. The values of `attributes` are on the stack, the last on top.
-    pub(super) fn make_function(&mut self, finished: Finished, attributes: &[Option<FunctionAttribute>], loc: Loc) -> Result {
+    pub(super) fn make_function(
+        &mut self,
+        finished: Finished,
+        attributes: &[Option<FunctionAttribute>],
+        loc: Loc,
+    ) -> Result {
         let frees = &finished.frame.unit.frees;
         for &name in frees.iter() {
             let is_class_cell = self.frame.kind == ScopeKind::Class && self.scopes.known.class_cell(name).is_some();
             let is_cell = is_class_cell || self.scopes.binding(self.frame.scope, name) == Binding::Cell;
             let Unit { cells, frees, .. } = &self.frame.unit;
-            let index = if is_cell { cells.index_of(name) } else { frees.index_of(name).map(|at| at + cells.len() as u32) };
+            let index =
+                if is_cell { cells.index_of(name) } else { frees.index_of(name).map(|at| at + cells.len() as u32) };
             // CPython fails too, or crashes, if a class assigns to `__classdict__` and has a generic method.
             let Some(index) = index else {
-                let message = format!("an inner scope needs '{}', which is hidden by another use", self.pool.text(name));
+                let message =
+                    format!("an inner scope needs '{}', which is hidden by another use", self.pool.text(name));
                 return Err(unplaced(ErrorKind::SystemError, message));
             };
             self.emit(Op::LoadClosure, index, loc);
