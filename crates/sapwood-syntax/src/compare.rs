@@ -155,15 +155,19 @@ impl<'t> Search<'t> {
         let mut next = [0, 0];
         while next[long] < lists[long].len() && !self.is_done() {
             let spare = (lists[long].len() - next[long]) - (lists[short].len() - next[short]);
-            let agree_after = |skipped: &usize| {
+            let pair_after = |skipped: usize| {
                 let mut at = next;
                 at[long] += skipped;
-                trees.same_fields(member(0, at[0]), member(1, at[1]))
+                (member(0, at[0]), member(1, at[1]))
             };
+            let is_alike =
+                |pair| matches!(pair, (Field::Node(a), Field::Node(b)) if tree(0).kind(a) == tree(1).kind(b));
             let added = match spare {
                 0 => 0,
                 _ if next[short] == lists[short].len() => spare,
-                _ => (0..=spare).find(agree_after).unwrap_or(0),
+                _ => ((0..=spare).map(pair_after).position(|(left, right)| trees.same_fields(left, right)))
+                    .or_else(|| (0..=spare).map(pair_after).position(is_alike))
+                    .unwrap_or(0),
             };
             if added == 0 {
                 self.within(Turn::Index(next[0]), |search| {

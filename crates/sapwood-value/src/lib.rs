@@ -14,6 +14,7 @@
 //! There are two equalities. Rust's `==` and `Hash` mean "the same constant", so `1`, `1.0` and `True` all differ.
 //! Python's `==` is [`ValueRef::equals`].
 
+mod change;
 mod complex;
 mod equality;
 mod error;
@@ -23,11 +24,13 @@ mod json;
 mod keys;
 mod number;
 mod operators;
+mod printf;
 mod repr;
 mod sequence;
 mod text;
 mod value;
 
+pub use change::{augmented, delete_item, iterate, set_item};
 pub use error::{Error, ErrorKind};
 pub use json::write_json_str;
 pub use keys::{DictBuilder, KeyIndex, SetBuilder, dict_of, set_of};

@@ -8,7 +8,7 @@ use crate::equality::is_subset;
 use crate::keys::Members;
 use crate::number::{self, Int, Number};
 use crate::sequence::{self, is_sequence, key_position};
-use crate::{Error, ErrorKind, Value, ValueRef, dict_of};
+use crate::{Error, ErrorKind, Value, ValueRef, dict_of, printf};
 
 macro_rules! operators {
     ($( $(#[$doc:meta])* $Name:ident { $($Op:ident = $symbol:literal),* } )*) => {$(
@@ -76,6 +76,8 @@ pub(crate) fn supported(op: BinaryOp, left: ValueRef<'_>, right: ValueRef<'_>) -
         (BinaryOp::Add, ..) if is_sequence(left) => Some(sequence::join(left, right)?),
         (BinaryOp::Mult, ..) if is_sequence(left) => Some(sequence::repeat(left, right)?),
         (BinaryOp::Mult, ..) if is_sequence(right) => Some(sequence::repeat(right, left)?),
+        (BinaryOp::Mod, ValueRef::Str(template), _) => Some(printf::format(template, false, right)?),
+        (BinaryOp::Mod, ValueRef::Bytes(template), _) => Some(printf::format(template, true, right)?),
         (BinaryOp::BitOr, Dict(left), Dict(right)) => Some(Value::Dict(dict_of(left.iter().chain(right).cloned())?)),
         (_, Set(left), Set(right) | FrozenSet(right)) => combine_sets(op, left, right).map(Value::Set),
         (_, FrozenSet(left), Set(right) | FrozenSet(right)) => combine_sets(op, left, right).map(Value::FrozenSet),
