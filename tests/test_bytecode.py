@@ -27,6 +27,7 @@ SCOPES = [
     "def f(v):\n  class C:\n    v = w = 1\n    [(v, w, __class__) for u in v]\n    [lambda: __class__ for u in w]",
     "import os\n[os.sep() for x in os.sep()]\ndef f(os): os.sep()",
     "class _A:\n  import __m, __m.n, a.__b as __c\n  from __m import __x as __y, __z\n  def __f(__a, *, __k=1, __t: t): g(__k=__a.__b__, **__c.__d)",
+    "class C[T: [__U for __U in a], __U]: pass",
     "class __:\n  __x = __y.__z",
     "class C[__T: __U, __U](__B[__T], m=lambda: (__T, __V)):\n  __x: __T\n  def f[__W](s, a: __W = __T): return __U",
     "def f(T, format):\n  class C:\n    T = 1\n    global G\n    type A[U: (T, G)] = ([T for u in U], format)\n    def m(a: [format for format in T]): pass",

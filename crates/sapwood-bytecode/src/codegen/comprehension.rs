@@ -220,7 +220,8 @@ impl Generator<'_> {
                     outer.binding = Binding::Hidden;
                 }
                 let is_free = outer.binding == Binding::Free;
-                let slot = self.frame.unit.locals.add(name);
+                // In `class C[T: [a for __U in b], __U]`, the name is known to be private only by now.
+                let slot = self.frame.unit.locals.add(self.scopes.mangle(self.frame.scope, name, self.pool));
                 self.emit(Op::LoadFastAndClear, slot, loc);
                 if binding == Binding::Cell {
                     let cell = if is_free { self.free_index(name) } else { self.frame.unit.cells.add(name) };
