@@ -3,4 +3,5 @@
 pub mod explorer;
 mod messages;
 pub mod pictures;
+pub mod python;
 pub mod steps;

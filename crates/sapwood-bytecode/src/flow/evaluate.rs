@@ -35,7 +35,7 @@ pub(super) fn binary(pool: &mut Pool, left: Const, operator: Binary, right: Cons
     }
     let (left, right) = (pool.to_value(left)?, pool.to_value(right)?);
     let (left, right) = (left.as_ref(), right.as_ref());
-    let result = match arithmetic(operator) {
+    let result = match operator.operator().map(BinaryOp::from) {
         Some(operator) if is_modest(left, operator, right) => sapwood_value::binary(operator, left, right),
         Some(_) => return None,
         None => sapwood_value::subscript(left, right),
@@ -54,25 +54,6 @@ pub(super) fn frozenset(pool: &mut Pool, items: &[Const]) -> Option<Const> {
         }
     }
     Some(pool.frozenset(&members))
-}
-
-fn arithmetic(operator: Binary) -> Option<BinaryOp> {
-    Some(match operator {
-        Binary::Add => BinaryOp::Add,
-        Binary::And => BinaryOp::BitAnd,
-        Binary::FloorDivide => BinaryOp::FloorDiv,
-        Binary::LeftShift => BinaryOp::LShift,
-        Binary::MatrixMultiply => BinaryOp::MatMult,
-        Binary::Multiply => BinaryOp::Mult,
-        Binary::Remainder => BinaryOp::Mod,
-        Binary::Or => BinaryOp::BitOr,
-        Binary::Power => BinaryOp::Pow,
-        Binary::RightShift => BinaryOp::RShift,
-        Binary::Subtract => BinaryOp::Sub,
-        Binary::TrueDivide => BinaryOp::Div,
-        Binary::Xor => BinaryOp::BitXor,
-        Binary::Subscript => return None,
-    })
 }
 
 /// Whether the result is sure to be small, judging from the operands alone.

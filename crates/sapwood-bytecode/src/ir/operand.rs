@@ -1,5 +1,7 @@
 //! The numbers that instructions take as arguments, and the flags of a code object.
 
+use sapwood_syntax::tree::Operator;
+
 /// Declares the choices that an argument makes, each with the text that `dis` shows for it.
 macro_rules! choices {
     ($($(#[$doc:meta])* $Enum:ident { $($Variant:ident = $number:literal $text:literal,)* })*) => {$(
@@ -121,6 +123,28 @@ pub const IN_PLACE: u32 = 13;
 pub const COMPARE_TO_BOOL: u32 = 16;
 /// Set in the argument of `RESUME` when only the generator's own handler covers the `yield` before it.
 pub const RESUME_OUTSIDE_TRY: u32 = 4;
+
+impl Binary {
+    /// The operator, unless this is a subscript.
+    pub const fn operator(self) -> Option<Operator> {
+        Some(match self {
+            Self::Add => Operator::Add,
+            Self::And => Operator::BitAnd,
+            Self::FloorDivide => Operator::FloorDiv,
+            Self::LeftShift => Operator::LShift,
+            Self::MatrixMultiply => Operator::MatMult,
+            Self::Multiply => Operator::Mult,
+            Self::Remainder => Operator::Mod,
+            Self::Or => Operator::BitOr,
+            Self::Power => Operator::Pow,
+            Self::RightShift => Operator::RShift,
+            Self::Subtract => Operator::Sub,
+            Self::TrueDivide => Operator::Div,
+            Self::Xor => Operator::BitXor,
+            Self::Subscript => return None,
+        })
+    }
+}
 
 impl Comparison {
     /// The argument of `COMPARE_OP`: the comparison, then which of the four outcomes make it true.

@@ -15,15 +15,21 @@ const WIDEST_DETAIL: usize = 40;
 ///
 /// Operators, contexts, names and constants are written in their node's box, and empty fields are left out.
 pub fn python_tree(tree: &Tree) -> draw::Tree {
-    let mut pending = Vec::new();
+    numbered_python_tree(tree).0
+}
+
+/// [`python_tree`], and the node of each number. The box for an absent member of a list has none.
+pub fn numbered_python_tree(tree: &Tree) -> (draw::Tree, Vec<Option<Node>>) {
+    let (mut pending, mut nodes) = (Vec::new(), vec![Some(tree.root().into())]);
     let mut picture = draw::Tree::new(describe(tree, tree.root().into(), draw::Tree::ROOT, &mut pending));
     while let Some((parent, label, child)) = pending.pop() {
         let number = picture.nodes().len();
         // The key of `**rest` in a dictionary.
         let absent = || draw::Node::new("None", Tone::Faint);
         picture.add(parent, label, child.map_or_else(absent, |child| describe(tree, child, number, &mut pending)));
+        nodes.push(child);
     }
-    picture
+    (picture, nodes)
 }
 
 /// Draws a tree in the direction that suits it, with no more than about [`MOST_DRAWN_NODES`].

@@ -13,6 +13,7 @@ mod literal;
 mod stats;
 mod tac;
 mod tokens;
+mod trace;
 mod widen;
 
 use crate::console::Console;
@@ -29,6 +30,7 @@ pub enum Command {
     Check(check::Args),
     Dis(dis::Args),
     Compile(compile::Args),
+    Trace(trace::Args),
     Addr(addr::Args),
     Layout(layout::Args),
     Widen(widen::Args),
@@ -49,6 +51,7 @@ impl Command {
             Self::Check(args) => check::run(args, console),
             Self::Dis(args) => dis::run(args, console),
             Self::Compile(args) => compile::run(args, console),
+            Self::Trace(args) => trace::run(args, console),
             Self::Addr(args) => addr::run(args, console),
             Self::Layout(args) => layout::run(args, console),
             Self::Widen(args) => widen::run(args, console),

@@ -1,0 +1,114 @@
+//! Each fold, and each pass that changed the instructions.
+
+use sapwood_bytecode::dis::{Flow, Recorder, Stage};
+use sapwood_bytecode::{Module, Options, optimize_tree};
+use sapwood_source::Span;
+use sapwood_syntax::tree::Expr;
+use sapwood_syntax::unparse;
+
+use super::{Subject, excerpt, listing};
+use crate::messages::python as say;
+use crate::steps::{Item, PanelId, Phase, Script};
+
+/// A longer draft is cut short, since a pass that removes one instruction changes the slots of all after it.
+const LONGEST_DRAFT: usize = 500;
+
+pub(super) fn tell(script: &mut Script, subject: &Subject<'_>, module: &Module, recorder: &Recorder) {
+    let lang = script.lang;
+    let panel = script.add_panel(say::draft(lang), listing(lang), &[Phase::Optimise]);
+    script.begin(Phase::Optimise);
+    tell_tree_changes(script, subject);
+
+    let mut noted = Vec::new();
+    for (id, code) in module.codes() {
+        let Some((first, later)) = recorder.history(id).split_first() else { continue };
+        if script.is_full() {
+            script.skip(1 + later.len(), subject.whole());
+            continue;
+        }
+        let mut draft = Draft { subject, panel, rows: rows(subject, &first.flow) };
+        draft.show(script);
+        let (name, blocks) = (module.pool.text(code.qualname), first.flow.blocks.len());
+        script.step(say::drafted(lang, name, draft.rows.len(), blocks), cover(&draft.rows).unwrap_or(subject.whole()));
+        for stage in later {
+            tell_folds(script, subject, stage, &mut noted);
+            draft.tell_pass(script, stage);
+        }
+    }
+    // The next phase's first step takes these with it.
+    script.begin(Phase::Bytecode);
+    subject.erase_notes(script, &mut noted);
+}
+
+/// `'%s' % (x,)` becomes an f-string, and `__debug__` a constant, before any code is generated.
+fn tell_tree_changes(script: &mut Script, subject: &Subject<'_>) {
+    let Ok(changed) = optimize_tree(subject.tree, Options::default()) else { return };
+    for (id, expr) in subject.tree.all::<Expr>().filter(|&(id, expr)| expr.kind.kind() != changed.kind(id)) {
+        if script.is_full() {
+            script.skip(1, expr.span);
+            continue;
+        }
+        subject.point_at(script, Some(expr.span));
+        script.step(
+            say::tree_changed(script.lang, subject.excerpt(expr.span), excerpt(&unparse(&changed, id))),
+            expr.span,
+        );
+    }
+}
+
+fn tell_folds(script: &mut Script, subject: &Subject<'_>, stage: &Stage, noted: &mut Vec<usize>) {
+    let lang = script.lang;
+    for fold in &stage.folds {
+        let span = subject.span(fold.loc);
+        if script.is_full() {
+            script.skip(1, span.unwrap_or_default());
+            continue;
+        }
+        let (expression, result) = (excerpt(&fold.expression), excerpt(&fold.result));
+        noted.extend(subject.note(script, span, &result));
+        let text = if expression == result {
+            say::folded_as_written(lang, result)
+        } else {
+            script.ask(say::is_it_folded(lang, &expression), say::when_compiling(lang), [say::when_running(lang)]);
+            say::folded(lang, expression, result)
+        };
+        script.step(text, span.unwrap_or_default());
+    }
+}
+
+/// The instructions of one code object, as the passes so far have left them.
+struct Draft<'a> {
+    subject: &'a Subject<'a>,
+    panel: PanelId,
+    rows: Vec<Item>,
+}
+
+impl Draft<'_> {
+    fn show(&self, script: &mut Script) {
+        script.fill(self.panel, self.rows.iter().take(LONGEST_DRAFT).cloned());
+    }
+
+    /// Says nothing of a pass that changed only what a listing does not show, such as line numbers.
+    fn tell_pass(&mut self, script: &mut Script, stage: &Stage) {
+        let before = std::mem::replace(&mut self.rows, rows(self.subject, &stage.flow));
+        let is_same = |(old, new): &(&Item, &Item)| old.cells == new.cells;
+        let same_start = before.iter().zip(&self.rows).take_while(is_same).count();
+        let (old, new) = (&before[same_start..], &self.rows[same_start..]);
+        if old.is_empty() && new.is_empty() {
+            return;
+        }
+        let same_end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
+        let span = cover(&old[..old.len() - same_end]).or(cover(&new[..new.len() - same_end]));
+        self.show(script);
+        script.step(stage.pass.summary(script.lang), span.unwrap_or(self.subject.whole()));
+    }
+}
+
+fn rows(subject: &Subject<'_>, flow: &Flow) -> Vec<Item> {
+    let rows = flow.blocks.iter().flat_map(|block| block.rows.iter().enumerate().map(|(at, row)| (block.id, at, row)));
+    rows.map(|(block, at, row)| subject.listed(block, at, row)).collect()
+}
+
+fn cover(rows: &[Item]) -> Option<Span> {
+    rows.iter().filter_map(|row| row.span).reduce(Span::cover)
+}
