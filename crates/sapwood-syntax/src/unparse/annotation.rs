@@ -61,7 +61,7 @@ impl Writer<'_> {
             ExprKind::BoolOp { op, values } => {
                 for (index, &value) in tree[values].iter().enumerate() {
                     if index > 0 {
-                        self.spaced(op.text());
+                        self.spaced(op.symbol());
                     }
                     self.expr(value, op.precedence().tighter());
                 }

@@ -69,7 +69,7 @@ impl Writer<'_> {
             ExprKind::BinOp { left, op, right } => {
                 let (left_place, right_place) = op.operands();
                 self.expr(left, left_place);
-                self.spaced(op.text());
+                self.spaced(op.symbol());
                 self.expr(right, right_place);
             }
             ExprKind::BoolOp { op, values } => {
@@ -77,20 +77,20 @@ impl Writer<'_> {
                 let mut place = op.precedence();
                 for (index, &value) in tree[values].iter().enumerate() {
                     if index > 0 {
-                        self.spaced(op.text());
+                        self.spaced(op.symbol());
                     }
                     place = place.tighter();
                     self.expr(value, place);
                 }
             }
             ExprKind::UnaryOp { op, operand } => {
-                self.put(if op == UnaryOp::Not { "not " } else { op.text() });
+                self.put(if op == UnaryOp::Not { "not " } else { op.symbol() });
                 self.expr(operand, op.precedence());
             }
             ExprKind::Compare { left, ops, comparators } => {
                 self.expr(left, Precedence::BitOr);
                 for (op, &right) in tree[ops].iter().zip(&tree[comparators]) {
-                    self.spaced(op.text());
+                    self.spaced(op.symbol());
                     self.expr(right, Precedence::BitOr);
                 }
             }

@@ -75,6 +75,13 @@ impl<'t> Unparser<'t> {
         Outline { holes: writer.holes.take().unwrap_or_default(), text: writer.into_text() }
     }
 
+    /// A `str` in triple quotes, with its line breaks as they are.
+    pub fn docstring(self, text: &[u8]) -> String {
+        let mut writer = self.writer(Style::Source, Vec::new());
+        writer.docstring(text);
+        writer.into_text()
+    }
+
     fn write(self, node: Node, holes: Option<Vec<(usize, Node)>>) -> Writer<'t> {
         let is_whole_file = matches!(node, Node::Mod(_));
         let out = Vec::with_capacity(if is_whole_file { self.tree.source().len() } else { 0 } + 64);

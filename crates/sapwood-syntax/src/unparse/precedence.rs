@@ -1,6 +1,6 @@
-//! How tightly each form binds, and how each operator is spelled.
+//! How tightly each form binds.
 
-use crate::tree::{BoolOp, CmpOp, ExprId, ExprKind, Operator, PatternId, PatternKind, Tree, UnaryOp};
+use crate::tree::{BoolOp, ExprId, ExprKind, Operator, PatternId, PatternKind, Tree, UnaryOp};
 
 /// How tightly an expression holds together, loosest first. It needs parentheses in a place that asks for more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +69,7 @@ impl Precedence {
 
 impl BoolOp {
     /// The operator as it is written.
-    pub const fn text(self) -> &'static str {
+    pub const fn symbol(self) -> &'static str {
         match self {
             Self::And => "and",
             Self::Or => "or",
@@ -86,16 +86,6 @@ impl BoolOp {
 }
 
 impl UnaryOp {
-    /// The operator as it is written.
-    pub const fn text(self) -> &'static str {
-        match self {
-            Self::Invert => "~",
-            Self::Not => "not",
-            Self::UAdd => "+",
-            Self::USub => "-",
-        }
-    }
-
     /// How tightly it binds.
     pub const fn precedence(self) -> Precedence {
         if matches!(self, Self::Not) { Precedence::Not } else { Precedence::Factor }
@@ -103,25 +93,6 @@ impl UnaryOp {
 }
 
 impl Operator {
-    /// The operator as it is written.
-    pub const fn text(self) -> &'static str {
-        match self {
-            Self::Add => "+",
-            Self::Sub => "-",
-            Self::Mult => "*",
-            Self::MatMult => "@",
-            Self::Div => "/",
-            Self::Mod => "%",
-            Self::Pow => "**",
-            Self::LShift => "<<",
-            Self::RShift => ">>",
-            Self::BitOr => "|",
-            Self::BitXor => "^",
-            Self::BitAnd => "&",
-            Self::FloorDiv => "//",
-        }
-    }
-
     /// How tightly it binds.
     pub const fn precedence(self) -> Precedence {
         match self {
@@ -139,23 +110,5 @@ impl Operator {
     pub const fn operands(self) -> (Precedence, Precedence) {
         let own = self.precedence();
         if matches!(self, Self::Pow) { (own.tighter(), own) } else { (own, own.tighter()) }
-    }
-}
-
-impl CmpOp {
-    /// The operator as it is written.
-    pub const fn text(self) -> &'static str {
-        match self {
-            Self::Eq => "==",
-            Self::NotEq => "!=",
-            Self::Lt => "<",
-            Self::LtE => "<=",
-            Self::Gt => ">",
-            Self::GtE => ">=",
-            Self::Is => "is",
-            Self::IsNot => "is not",
-            Self::In => "in",
-            Self::NotIn => "not in",
-        }
     }
 }

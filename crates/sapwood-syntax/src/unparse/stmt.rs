@@ -126,7 +126,7 @@ impl Writer<'_> {
             StmtKind::AugAssign { target, op, value } => {
                 self.test(target);
                 self.put(" ");
-                self.put(op.text());
+                self.put(op.symbol());
                 self.optional("= ", Some(value));
             }
             StmtKind::AnnAssign { target, annotation, value, simple } => {

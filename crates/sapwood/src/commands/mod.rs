@@ -14,6 +14,7 @@ mod stats;
 mod tac;
 mod tokens;
 mod trace;
+mod unparse;
 mod widen;
 
 use crate::console::Console;
@@ -24,6 +25,7 @@ use crate::outcome::Outcome;
 pub enum Command {
     Tokens(tokens::Args),
     Ast(ast::Args),
+    Unparse(unparse::Args),
     Diff(diff::Args),
     Stats(stats::Args),
     Literal(literal::Args),
@@ -45,6 +47,7 @@ impl Command {
         match self {
             Self::Tokens(args) => tokens::run(args, console),
             Self::Ast(args) => ast::run(args, console),
+            Self::Unparse(args) => unparse::run(args, console),
             Self::Diff(args) => diff::run(args, console),
             Self::Stats(args) => stats::run(args, console),
             Self::Literal(args) => literal::run(args, console),
