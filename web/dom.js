@@ -57,7 +57,41 @@ export function select(label, choices, chosen, choose) {
  * @param {string} chosen
  */
 export function setChoices(element, choices, chosen) {
-  element.replaceChildren(...choices.map(([value, label]) => new Option(label, value, false, value === chosen)));
+  morph(
+    element,
+    choices.map(([value, label]) => new Option(label, value)),
+  );
+  element.value = choices.some(([value]) => value === chosen) ? chosen : choices[0]?.[0];
+}
+
+/**
+ * Makes the children of `parent` like `wanted`, changing only what differs: laying text out again is what is slow.
+ * @param {Element} parent
+ * @param {Node[]} wanted
+ */
+export function morph(parent, wanted) {
+  const present = [...parent.childNodes];
+  for (const spare of present.splice(wanted.length)) spare.remove();
+  wanted.forEach((node, index) => {
+    const old = present[index];
+    if (!old) parent.append(node);
+    else if (old.isEqualNode(node)) return;
+    else if (old instanceof Element && node instanceof Element && isMorphable(old, node)) {
+      for (const name of old.getAttributeNames()) if (!node.hasAttribute(name)) old.removeAttribute(name);
+      for (const { name, value } of node.attributes)
+        if (old.getAttribute(name) !== value) old.setAttribute(name, value);
+      morph(old, [...node.childNodes]);
+    } else old.replaceWith(node);
+  });
+}
+
+/**
+ * The page's security policy forbids setting a `style` attribute.
+ * @param {Element} old
+ * @param {Element} node
+ */
+function isMorphable(old, node) {
+  return old.tagName === node.tagName && !node.hasAttribute("style");
 }
 
 /**

@@ -1,6 +1,6 @@
 // A text area, with the lines that are in sight drawn behind it in colour.
 
-import { h } from "./dom.js";
+import { h, morph } from "./dom.js";
 import { t } from "./strings.js";
 
 /** @import { Links } from "./links.js" */
@@ -114,8 +114,11 @@ export class Editor {
     const first = Math.max(0, Math.floor(scrollTop / LINE_HEIGHT) - 1);
     const count = Math.min(this.#lineStarts.length - first, Math.ceil(clientHeight / LINE_HEIGHT) + 2);
     const lines = Array.from({ length: count }, (_, index) => first + index);
-    this.#backdrop.replaceChildren(...lines.map((line) => this.#drawLine(line)));
-    this.#gutter.replaceChildren(lines.map((line) => line + 1).join("\n"));
+    morph(
+      this.#backdrop,
+      lines.map((line) => this.#drawLine(line)),
+    );
+    morph(this.#gutter, [new Text(lines.map((line) => line + 1).join("\n"))]);
     this.#backdrop.style.translate = `${-scrollLeft}px ${first * LINE_HEIGHT - scrollTop}px`;
     this.#gutter.style.translate = `0 ${first * LINE_HEIGHT - scrollTop}px`;
   }

@@ -1,6 +1,6 @@
 // The frame of the page, and the loop that keeps the view in step with the settings.
 
-import { button, h } from "./dom.js";
+import { button, h, morph } from "./dom.js";
 import { load, state, update, visit } from "./state.js";
 import { t } from "./strings.js";
 import { arrays, types } from "./views/calculators.js";
@@ -110,7 +110,7 @@ async function refresh() {
  * @returns {Promise<import("./model.js").Reply | undefined>}
  */
 async function ask(request) {
-  trouble.replaceChildren();
+  morph(trouble, []);
   if (!request) return;
   const body = JSON.stringify({ lang: currentLang(), ...request }, (_, value) =>
     typeof value === "string" ? value.toWellFormed() : value,

@@ -1,6 +1,6 @@
 // A card that shows whatever the server sends for one pane: notes, then a picture or a table.
 
-import { h, select, setChoices } from "./dom.js";
+import { h, morph, select, setChoices } from "./dom.js";
 import { Picture } from "./picture.js";
 import { t } from "./strings.js";
 import { Table } from "./table.js";
@@ -49,7 +49,10 @@ export class Pane {
   show(data) {
     this.element.classList.toggle("stale", !data);
     if (!data) return this.#markParts([], false);
-    this.#notes.replaceChildren(...data.notes.map(({ tone, text }) => h("p", { class: tone }, text)));
+    morph(
+      this.#notes,
+      data.notes.map(({ tone, text }) => h("p", { class: tone }, text)),
+    );
     setChoices(this.#choice, data.choices, data.chosen);
     this.#choice.hidden = data.choices.length === 0;
     this.#picture.element.hidden = !data.svg;

@@ -1,6 +1,6 @@
 // A picture that the server drew, with zooming, panning, pointing and saving.
 
-import { button, download, h } from "./dom.js";
+import { button, download, h, morph } from "./dom.js";
 import { leading, relate } from "./links.js";
 import { t } from "./strings.js";
 
@@ -27,6 +27,8 @@ export class Picture {
   /** @type {number | null} `null` fits the picture to the pane. */
   #zoom = null;
   #scale = 1;
+  /** Kept, since measuring the pane would lay the page out. */
+  #room = new DOMRectReadOnly();
 
   /**
    * @param {string} name For the saved file.
@@ -81,22 +83,25 @@ export class Picture {
       else return;
       event.preventDefault();
     });
-    new ResizeObserver(() => this.#resize()).observe(this.element);
+    new ResizeObserver(([{ contentRect }]) => {
+      this.#room = contentRect;
+      this.#resize();
+    }).observe(this.element);
   }
 
   /** @param {string} markup An `svg` element from the server, which has escaped all text in it. */
   show(markup) {
     if (markup === this.#markup) return;
-    const { scrollLeft, scrollTop } = this.#canvas;
+    const parsed = h("template");
+    parsed.innerHTML = markup;
     this.#markup = markup;
-    this.#canvas.innerHTML = markup;
+    morph(this.#canvas, [...parsed.content.children]);
     this.#svg = this.#canvas.querySelector("svg");
     this.#items = [...this.#canvas.querySelectorAll("g")].filter((group) => !group.dataset.parent);
     this.#spans = this.#items.map(({ dataset: { span } }) =>
       span ? [/** @type {Span} */ (span.split(" ").map(Number))] : undefined,
     );
     this.#resize();
-    this.#canvas.scrollTo(scrollLeft, scrollTop);
   }
 
   /**
@@ -123,11 +128,7 @@ export class Picture {
 
   #wholeScale() {
     const { width, height } = this.#svg?.viewBox.baseVal ?? { width: 1, height: 1 };
-    return Math.min(
-      (this.element.clientWidth - 4) / width,
-      (this.element.clientHeight - TOOLS_HEIGHT) / height,
-      FITTED.most,
-    );
+    return Math.min((this.#room.width - 4) / width, (this.#room.height - TOOLS_HEIGHT) / height, FITTED.most);
   }
 
   /** @param {number} zoom The middle of the pane stays where it is. */

@@ -39,7 +39,7 @@ const DEFAULTS = {
 /** @typedef {Partial<typeof DEFAULTS>} Settings */
 
 /** Browsers limit how often the address may change. */
-const SAVE_DELAY = 250;
+const SAVE_DELAY = 400;
 
 export const state = { ...DEFAULTS };
 let saving = 0;

@@ -1,6 +1,6 @@
 // A table or listing of any length. Only the rows in sight are elements.
 
-import { h } from "./dom.js";
+import { h, morph } from "./dom.js";
 import { leading, relate } from "./links.js";
 
 /** @import { Span, TableData } from "./model.js" */
@@ -18,6 +18,8 @@ export class Table {
   #related = new Map();
   #cursor = -1;
   #current = -1;
+  /** Kept, since measuring the table would lay the page out. */
+  #view = { top: 0, height: 0 };
 
   /** @param {(spans: Span[]) => void} point */
   constructor(point) {
@@ -26,7 +28,11 @@ export class Table {
       this.#cursor = row;
       point(this.#data.rows[row]?.spans ?? []);
     };
-    element.addEventListener("scroll", () => this.#draw());
+    const measure = () => {
+      this.#view = { top: element.scrollTop, height: element.clientHeight };
+      this.#draw();
+    };
+    element.addEventListener("scroll", measure);
     element.addEventListener("pointermove", ({ clientY }) => {
       const row = Math.floor((clientY - this.#body.getBoundingClientRect().top) / ROW_HEIGHT);
       if (row !== this.#cursor) moveTo(row);
@@ -39,7 +45,7 @@ export class Table {
       moveTo(Math.max(0, Math.min(this.#cursor + step, this.#data.rows.length - 1)));
       this.#reveal(this.#cursor);
     });
-    new ResizeObserver(() => this.#draw()).observe(element);
+    new ResizeObserver(measure).observe(element);
   }
 
   /**
@@ -57,9 +63,11 @@ export class Table {
     this.element.style.setProperty("--columns", widths.join(" "));
     this.element.ariaRowCount = String(rows.length);
     this.#head.hidden = columns.every(({ heading }) => !heading);
-    this.#head.replaceChildren(
-      ...columns.map(({ heading, style }) => h("span", { class: style, role: "columnheader" }, heading)),
+    morph(
+      this.#head,
+      columns.map(({ heading, style }) => h("span", { class: style, role: "columnheader" }, heading)),
     );
+    this.element.classList.toggle("bare", this.#head.hidden);
     this.#body.style.height = `${rows.length * ROW_HEIGHT}px`;
     if (current >= 0) this.#reveal(current);
     this.#draw();
@@ -89,17 +97,17 @@ export class Table {
 
   #draw() {
     const { columns, rows } = this.#data;
-    const first = Math.max(0, Math.floor(this.element.scrollTop / ROW_HEIGHT) - 4);
-    const inSight = rows.slice(first, first + Math.ceil(this.element.clientHeight / ROW_HEIGHT) + 8);
+    const first = Math.max(0, Math.floor(this.#view.top / ROW_HEIGHT) - 4);
+    const inSight = rows.slice(first, first + Math.ceil(this.#view.height / ROW_HEIGHT) + 8);
     const elements = inSight.map(({ cells, tone, bar }, offset) => {
       const index = first + offset;
-      const names = ["row", tone, this.#related.get(index)].filter(Boolean);
+      const names = ["row", tone, bar && "with-bar", this.#related.get(index)].filter(Boolean);
       const parts = cells.map((cell, column) => h("span", { class: columns[column]?.style ?? "", role: "cell" }, cell));
       const row = h("div", { class: names.join(" "), role: "row" }, ...parts);
       if (bar) row.style.setProperty("--bar", `${100 * bar}%`);
       return row;
     });
     this.#body.style.paddingTop = `${first * ROW_HEIGHT}px`;
-    this.#body.replaceChildren(...elements);
+    morph(this.#body, elements);
   }
 }

@@ -26,6 +26,8 @@ import { t } from "../strings.js";
  * @property {(reply: Reply) => void} [show]
  */
 
+const WIDE_FIELDS = ["array", "known", "pattern", "replacement", "let"];
+
 /**
  * An editor for the setting `key`, in a card.
  * @param {App} app
@@ -81,7 +83,10 @@ export function field(app, key, placeholder = "") {
   const input = h("input", { name: key, placeholder, spellcheck: "false", autocomplete: "off", autocapitalize: "off" });
   input.value = state[key];
   input.addEventListener("input", () => app.change({ [key]: input.value }));
-  return { input, element: h("label", { class: "field" }, h("span", {}, t(key)), input) };
+  return {
+    input,
+    element: h("label", { class: WIDE_FIELDS.includes(key) ? "field wide" : "field" }, h("span", {}, t(key)), input),
+  };
 }
 
 /**
