@@ -11,6 +11,9 @@ import { t } from "./strings.js";
 /** Milliseconds for a step when playing: some to look, and some more for each character to read. */
 const PACE = { look: 600, read: 14 };
 
+/** Letters, since the answers are often numbers. */
+const ANSWER_KEYS = ["A", "B", "C", "D"];
+
 export class Player {
   #caption = h("p", { class: "caption", "aria-live": "polite" });
   #quiz = h("div", { class: "quiz", "aria-live": "polite" });
@@ -101,7 +104,7 @@ export class Player {
     const isTyping =
       target instanceof Element && target.matches("textarea:read-write, select, input:not([type=range])");
     if (!this.#trace || isTyping || event.altKey || event.ctrlKey || event.metaKey) return;
-    const option = this.#quiz.querySelectorAll("button")[Number(key) - 1];
+    const option = this.#quiz.querySelectorAll("button")[ANSWER_KEYS.indexOf(key.toUpperCase())];
     if (key === "ArrowRight") this.#forward();
     else if (key === "ArrowLeft") this.#jump(this.#at - 1);
     else if (key === "Home") this.#jump(0);
@@ -162,7 +165,7 @@ export class Player {
     };
     const buttons = options.map((option, index) => {
       const choice = button("", () => choose(index));
-      choice.append(h("kbd", {}, String(index + 1)), ...sentence(option));
+      choice.append(h("kbd", {}, ANSWER_KEYS[index]), ...sentence(option));
       return choice;
     });
     this.#quiz.replaceChildren(h("p", {}, ...sentence(question)), ...buttons);

@@ -17,6 +17,7 @@ use serde::Deserialize;
 
 pub use self::model::Reply;
 use self::model::{Mood, Pane, Table};
+pub use self::program::{Language, playable};
 use crate::messages::{explorer as say, pictures};
 
 /// What the page asks for, in JSON.
@@ -31,6 +32,7 @@ pub struct Request {
 #[serde(tag = "view", rename_all = "lowercase")]
 enum View {
     Explore(program::Exploration),
+    Steps { program: program::Program },
     Compare { first: String, second: String },
     Literal { source: String },
     Array(calculators::ArrayForm),
@@ -38,7 +40,7 @@ enum View {
 }
 
 /// About how many nodes of a tree are drawn before the reader opens more.
-const NODES_AT_FIRST: usize = 250;
+const NODES_AT_FIRST: usize = 150;
 /// A graph with more lines of text would take a browser seconds to draw.
 const MOST_GRAPH_LINES: usize = 1500;
 
@@ -46,6 +48,7 @@ const MOST_GRAPH_LINES: usize = 1500;
 pub fn answer(&Request { lang, ref view }: &Request) -> Reply {
     match view {
         View::Explore(exploration) => exploration.answer(lang),
+        View::Steps { program } => program.steps(lang),
         View::Compare { first, second } => tools::compare(first, second, lang),
         View::Literal { source } => tools::literal(source, lang),
         View::Array(form) => calculators::array(form, lang),

@@ -4,6 +4,8 @@ use sapwood_draw::{Picture, columns, printable, shorten};
 use sapwood_source::{Diagnostic, Severity, Span};
 use serde::Serialize;
 
+use crate::steps::Trace;
+
 /// All that one view shows.
 #[derive(Debug, Default, Serialize)]
 pub struct Reply {
@@ -11,6 +13,8 @@ pub struct Reply {
     pub(super) sources: Vec<Source>,
     /// `None` where an error in the source leaves nothing to show.
     pub(super) panes: Vec<Option<Pane>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) trace: Option<Trace>,
 }
 
 /// What an editor draws over its text.
@@ -132,7 +136,10 @@ impl Pane {
 
     /// Says why there is nothing more to show.
     pub fn refusal(self, diagnostic: &Diagnostic) -> Self {
-        diagnostic.help.iter().fold(self.note(Mood::Bad, headline(diagnostic)), |pane, help| pane.note(Mood::Plain, help))
+        diagnostic
+            .help
+            .iter()
+            .fold(self.note(Mood::Bad, headline(diagnostic)), |pane, help| pane.note(Mood::Plain, help))
     }
 
     pub fn choose(self, choices: Vec<(String, String)>, chosen: &str) -> Self {
@@ -165,8 +172,13 @@ impl Table {
     }
 
     /// Adds a row that stands for `spans`.
-    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>, spans: impl IntoIterator<Item = Span>) -> &mut Row {
-        let cells: Vec<String> = cells.into_iter().map(|cell| printable(&shorten(cell.as_ref(), WIDEST_CELL)).into()).collect();
+    pub fn row(
+        &mut self,
+        cells: impl IntoIterator<Item = impl AsRef<str>>,
+        spans: impl IntoIterator<Item = Span>,
+    ) -> &mut Row {
+        let cells: Vec<String> =
+            cells.into_iter().map(|cell| printable(&shorten(cell.as_ref(), WIDEST_CELL)).into()).collect();
         let last = self.columns.len() - 1;
         for (index, (column, cell)) in self.columns.iter_mut().zip(&cells).enumerate() {
             let widest = if index == last { WIDEST_CELL } else { WIDEST_INNER_COLUMN };
@@ -177,7 +189,8 @@ impl Table {
 
     /// Adds a line across all the columns.
     pub fn heading(&mut self, text: &str, span: Option<Span>) {
-        let (cells, spans) = (vec![printable(&shorten(text, WIDEST_CELL)).into()], span.into_iter().map(pair).collect());
+        let (cells, spans) =
+            (vec![printable(&shorten(text, WIDEST_CELL)).into()], span.into_iter().map(pair).collect());
         self.rows.push(Row { cells, spans, tone: HEADING, bar: None });
     }
 }

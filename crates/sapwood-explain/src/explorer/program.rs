@@ -3,13 +3,14 @@
 use sapwood_bytecode::dis::Recorder;
 use sapwood_bytecode::{self as python_code, Compiler};
 use sapwood_dragon::{Jumps, Model, Options, Order, syntax, translate};
-use sapwood_source::{Lang, LineIndex};
-use sapwood_syntax::{Mode, Warning};
+use sapwood_source::{Diagnostic, Lang, LineIndex};
+use sapwood_syntax::Mode;
 use serde::Deserialize;
 
 use super::model::Reply;
-use super::{bytecode, dragon, python, tree_pane};
+use super::{bytecode, dragon, items, python, tree_pane};
 use crate::pictures::{dragon_tree, python_tree};
+use crate::steps::{STEPS_PER_PHASE, Trace};
 
 /// A source, and how to translate and run it.
 #[derive(Debug, Deserialize)]
@@ -23,9 +24,11 @@ pub(super) struct Program {
     values: String,
 }
 
+/// The language of a program.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Language {
+#[allow(missing_docs)]
+pub enum Language {
     Python,
     Dragon,
 }
@@ -62,6 +65,15 @@ enum Stage {
     Run,
 }
 
+/// What the player needs to play `trace` without a server.
+pub fn playable(trace: Trace, language: Language) -> Reply {
+    let source = match language {
+        Language::Python => python::colours(&trace.source),
+        Language::Dragon => dragon::colours(&trace.source),
+    };
+    Reply { sources: vec![source], trace: Some(trace), ..Reply::default() }
+}
+
 impl Exploration {
     /// Only the stages that a chosen pane shows are described.
     pub fn answer(&self, lang: Lang) -> Reply {
@@ -83,9 +95,7 @@ impl Exploration {
             } else {
                 compiler.compile(tree, options, &mut warnings)
             };
-            let error = module.as_ref().err().map(|error| error.to_diagnostic(text, &lines));
-            source.report(warnings.iter().map(Warning::to_diagnostic).chain(error));
-            module.ok()
+            python::report(&mut source, text, module, &warnings)
         });
         let pane = |Wanted { name, choice }: &Wanted| {
             Some(match name {
@@ -126,6 +136,19 @@ impl Exploration {
 }
 
 impl Program {
+    pub fn steps(&self, lang: Lang) -> Reply {
+        let text = &self.source;
+        let mut source = python::colours(text);
+        let values = items(&self.values).map(|given| crate::python::binding(given, lang));
+        let values = values.collect::<Result<Vec<_>, _>>().map_err(|why| source.report([Diagnostic::error(why, None)]));
+        let trace = values.ok().and_then(|values| {
+            let mut warnings = Vec::new();
+            let trace = crate::python::trace(text, &values, lang, STEPS_PER_PHASE, &mut warnings);
+            python::report(&mut source, text, trace, &warnings)
+        });
+        Reply { sources: vec![source], trace, ..Reply::default() }
+    }
+
     fn options(&self, lang: Lang) -> Options {
         Options { jumps: self.jumps, order: self.order, model: self.model, lang }
     }

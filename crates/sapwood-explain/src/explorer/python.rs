@@ -4,19 +4,36 @@ use std::collections::HashMap;
 
 use sapwood_source::{Lang, LineIndex, Span};
 use sapwood_syntax::tree::{Kind, Node, Stmt};
-use sapwood_syntax::{DumpOptions, Mode, Stats, TokenKind, Tree, Warning, parse, parse_with_warnings, tokenize, unparse};
+use sapwood_syntax::{
+    DumpOptions, Mode, Stats, SyntaxError, TokenKind, Tree, Warning, parse, parse_with_warnings, tokenize, unparse,
+};
 
 use super::model::{Class, Mood, Pane, Source, Table};
 use crate::messages::explorer as say;
 
 /// The colours and findings of `text`, and its tree if it has one.
 pub(super) fn read(text: &str, mode: Mode) -> (Source, Option<Tree>) {
-    let mut source = Source::new(tokenize(text).list.iter().filter_map(|token| Some((token.span, class(token.kind)?))));
+    let mut source = colours(text);
     let mut warnings = Vec::new();
     let tree = parse_with_warnings(text, mode, &mut warnings);
-    let error = tree.as_ref().err().map(|error| error.to_diagnostic(text, &LineIndex::new(text)));
+    let tree = report(&mut source, text, tree, &warnings);
+    (source, tree)
+}
+
+pub(super) fn colours(text: &str) -> Source {
+    Source::new(tokenize(text).list.iter().filter_map(|token| Some((token.span, class(token.kind)?))))
+}
+
+/// Shows the warnings and the error of a stage in the editor, and passes on its result.
+pub(super) fn report<T>(
+    source: &mut Source,
+    text: &str,
+    result: Result<T, SyntaxError>,
+    warnings: &[Warning],
+) -> Option<T> {
+    let error = result.as_ref().err().map(|error| error.to_diagnostic(text, &LineIndex::new(text)));
     source.report(warnings.iter().map(Warning::to_diagnostic).chain(error));
-    (source, tree.ok())
+    result.ok()
 }
 
 pub(super) fn tokens(text: &str, lang: Lang) -> Pane {
@@ -71,7 +88,10 @@ pub(super) fn counts(tree: &Tree, lang: Lang) -> Pane {
         let Some(span) = tree.span(parent) else { continue };
         spans.entry(tree.kind(parent)).or_default().push(span);
         tree.for_each_child(parent, |child| {
-            if matches!(child, Node::Context(_) | Node::BoolOp(_) | Node::Operator(_) | Node::UnaryOp(_) | Node::CmpOp(_)) {
+            if matches!(
+                child,
+                Node::Context(_) | Node::BoolOp(_) | Node::Operator(_) | Node::UnaryOp(_) | Node::CmpOp(_)
+            ) {
                 spans.entry(tree.kind(child)).or_default().push(span);
             }
         });
@@ -96,7 +116,9 @@ fn class(kind: TokenKind) -> Option<Class> {
         Number => Class::Number,
         String | FStringStart | FStringMiddle | FStringEnd | TStringStart | TStringMiddle | TStringEnd => Class::String,
         Comment => Class::Comment,
-        LeftParen | RightParen | LeftBracket | RightBracket | LeftBrace | RightBrace | Comma | Colon | Dot => Class::Plain,
+        LeftParen | RightParen | LeftBracket | RightBracket | LeftBrace | RightBrace | Comma | Colon | Dot => {
+            Class::Plain
+        }
         _ if kind.is_keyword() => Class::Keyword,
         _ if kind.is_operator() => Class::Operator,
         _ => return None,

@@ -1,11 +1,13 @@
 use std::io::Write;
 
+use sapwood_explain::explorer::{self, playable};
 use sapwood_explain::python;
 use sapwood_explain::steps::{Ending, STEPS_PER_PHASE};
 
 use crate::console::{Console, colour_results};
 use crate::outcome::{Outcome, Status, Stop};
 use crate::source::SourceArgs;
+use crate::web;
 
 /// Show step by step how a source is compiled and evaluated
 #[derive(clap::Args)]
@@ -13,6 +15,7 @@ use crate::source::SourceArgs;
 Examples:
   sapwood trace -c 'a + b * c' --let a=2 --let b=3 --let c=4
   sapwood trace -c 'x = 2 * 3 + y' --lang zh
+  sapwood trace lesson.py --format html > lesson.html
 
 No Python is started. The exit status is 1 if the program fails, as it does when it divides by zero.")]
 pub struct Args {
@@ -36,6 +39,8 @@ pub struct Args {
 enum Format {
     Text,
     Json,
+    /// One file with the player in it, to hand out
+    Html,
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
@@ -56,6 +61,9 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         Format::Json => {
             serde_json::to_writer(&mut *console, &trace)?;
             writeln!(console)?;
+        }
+        Format::Html => {
+            write!(console, "{}", web::handout(&source, &playable(trace, explorer::Language::Python), lang)?)?
         }
     }
     Ok(())

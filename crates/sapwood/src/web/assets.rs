@@ -1,7 +1,12 @@
 //! The files of `web/`, built into the binary.
 
+use std::path::Path;
+
 use sapwood_draw::escape_xml;
+use sapwood_explain::explorer::Reply;
 use sapwood_source::Lang;
+
+use crate::source::Source;
 
 macro_rules! embed {
     ($($name:literal),* $(,)?) => {
@@ -14,7 +19,17 @@ type Asset = (&'static str, &'static str);
 
 const STYLES: &[Asset] = embed!["style.css", "panes.css", "player.css"];
 /// The player and all that it imports, each after its own imports.
-const PLAYER: &[Asset] = embed!["dom.js", "strings.js", "links.js", "editor.js", "table.js", "picture.js", "pane.js", "stage.js", "player.js"];
+const PLAYER: &[Asset] = embed![
+    "dom.js",
+    "strings.js",
+    "links.js",
+    "editor.js",
+    "table.js",
+    "picture.js",
+    "pane.js",
+    "stage.js",
+    "player.js"
+];
 const HANDOUT: &[Asset] = embed!["handout.js"];
 const EXPLORER: &[Asset] = embed![
     "index.html",
@@ -34,24 +49,27 @@ pub fn served() -> impl Iterator<Item = Asset> {
     [PLAYER, EXPLORER].concat().into_iter().chain(styles())
 }
 
-/// One HTML file that plays the trace in `data`, which is JSON, and loads nothing from anywhere.
-pub fn handout(title: &str, data: &str, lang: Lang) -> String {
-    let mut escaped_title = String::new();
-    escape_xml(&mut escaped_title, title);
+/// One HTML file that plays the trace of `source` that is in `reply`, and loads nothing from anywhere.
+pub fn handout(source: &Source, reply: &Reply, lang: Lang) -> serde_json::Result<String> {
+    // The folders that the teacher keeps it in are nobody else's business.
+    let mut title = String::new();
+    if let Some(name) = source.path().and_then(Path::file_name) {
+        escape_xml(&mut title, &format!("{} · ", name.display()));
+    }
     // In JSON a `<` is always inside a string, where its escape cannot end the script element.
-    let data = data.replace('<', "\\u003c");
+    let data = serde_json::to_string(reply)?.replace('<', "\\u003c");
     let style: String = styles().map(|(_, text)| text).collect();
     // As one module, the files see each other's names without imports.
     let lines = PLAYER.iter().chain(HANDOUT).flat_map(|(_, text)| text.split_inclusive('\n'));
     let script: String = lines.filter(|line| !line.starts_with("import ")).collect();
     let lang = if lang == Lang::Zh { "zh-Hans" } else { "en" };
-    format!(
+    Ok(format!(
         r#"<!doctype html>
 <html lang="{lang}">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'">
-<title>{escaped_title} · Sapwood</title>
+<title>{title}Sapwood</title>
 <style>
 {style}</style>
 <body>
@@ -60,7 +78,7 @@ pub fn handout(title: &str, data: &str, lang: Lang) -> String {
 {script}</script>
 </html>
 "#
-    )
+    ))
 }
 
 /// The `Content-Type` of an asset.
