@@ -177,7 +177,7 @@ impl Growth<'_> {
         Some(match self.tree[id].kind {
             ExprKind::BinOp { op, .. } => op.symbol(),
             ExprKind::UnaryOp { op, .. } => op.symbol(),
-            ExprKind::BoolOp { op, .. } => op.text(),
+            ExprKind::BoolOp { op, .. } => op.symbol(),
             ExprKind::Compare { ops, .. } => self.tree[ops][0].symbol(),
             ExprKind::IfExp { .. } => "if … else",
             _ => return None,
