@@ -46,7 +46,7 @@ fn describe(tree: &Tree, node: Node, number: usize, pending: &mut Pending) -> dr
     let mut add = |info: &'static FieldInfo, field: Field<'_>| match field {
         Field::Node(Node::Context(Context::Load)) => {}
         Field::Node(context @ Node::Context(_)) => details.push(format!("({})", tree.kind(context).name())),
-        Field::Node(operator @ Node::BoolOp(_)) => details.push(tree.kind(operator).name().to_lowercase()),
+        Field::Node(Node::BoolOp(operator)) => details.push(operator.symbol().into()),
         Field::Node(Node::Operator(operator)) => details.push(operator.symbol().into()),
         Field::Node(Node::UnaryOp(operator)) => details.push(operator.symbol().into()),
         Field::Node(Node::CmpOp(operator)) => details.push(operator.symbol().into()),
