@@ -22,7 +22,7 @@ const PANES = {
  */
 export function explore(app) {
   const links = new Links();
-  const { language, editor, element, program } = programCard(app, links);
+  const { language, editor, element, program } = programCard(app, links, state.pythonPanes.includes("tac"));
   const key = language === "dragon" ? "dragonPanes" : "pythonPanes";
   const offered = PANES[language];
   const names = [0, 1, 2].map((slot) => offered.find((name) => name === state[key].split(",")[slot]) ?? offered[slot]);

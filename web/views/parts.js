@@ -45,8 +45,9 @@ export function sourceCard(app, key, title, links, ...controls) {
  * The editor of the program that is explored and stepped through, and the part of a request that describes it.
  * @param {App} app
  * @param {Links} links
+ * @param {boolean} [showsTac] Whether three-address code is shown even for Python.
  */
-export function programCard(app, links) {
+export function programCard(app, links, showsTac = false) {
   const language = state.language === "dragon" ? "dragon" : "python";
   const picker = select(
     t("language"),
@@ -64,7 +65,7 @@ export function programCard(app, links) {
     choice(app, "order", ["row", "column"]),
     choice(app, "model", ["book", "c"]),
   ];
-  const footer = h("footer", {}, ...(language === "dragon" ? options : []));
+  const footer = h("footer", {}, ...(language === "dragon" || showsTac ? options : []));
   element.append(footer);
   const program = () => {
     const { jumps, order, model } = state;

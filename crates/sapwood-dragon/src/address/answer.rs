@@ -104,7 +104,7 @@ pub(super) fn address_of(array: &Array, indices: &[(Poly, Span)], lang: Lang) ->
     ];
     working.dedup_by_key(|line| line.replace(' ', ""));
 
-    let mut notes = vec![say::conclusion(lang, &element, &before.text, &address.text)];
+    let mut notes = vec![say::conclusion(lang, &element, say::elements(lang, &before.text), &address.text)];
     let mut mirror = None;
     if let Some(packing) = array.packing {
         let other = array.mirror(&index)?;

@@ -27,7 +27,7 @@ pub use self::array::{Array, Dimension, Packing};
 pub use self::cells::{Cell, Cells};
 use self::formula::View;
 pub use self::notation::basic_type;
-use self::notation::{Indices, Reader};
+use self::notation::{Indices, Reader, has_hexadecimal};
 pub use self::poly::Poly;
 use self::poly::{Checked, TooLarge, UNKNOWN};
 use self::solve::{Solution, solve};
@@ -62,6 +62,8 @@ pub struct Exercise {
     solutions: Vec<Solution>,
     /// The equation that each known address gives.
     equations: Vec<String>,
+    /// Whether an address was given in hexadecimal, so that the answer is wanted in it too.
+    hexadecimal: bool,
     lang: Lang,
 }
 
@@ -110,7 +112,8 @@ impl Exercise {
             error.help = other_fits.then(|| say::other_order(lang, say::order_word(lang, order)));
             return Err(whole(Fault::Said(error)));
         }
-        Ok(Self { given, solutions, equations, lang })
+        let hexadecimal = description.known.iter().map(String::as_str).chain(description.base).any(has_hexadecimal);
+        Ok(Self { given, solutions, equations, hexadecimal, lang })
     }
 
     /// The array in words, after the equations and their solution if there were any.
@@ -127,7 +130,7 @@ impl Exercise {
         if array.packing.is_some() {
             order = say::only_part(self.lang, answer::part(array, self.lang), order);
         }
-        lines.push(say::summary(self.lang, array, count, width, order, base));
+        lines.push(say::summary(self.lang, array, say::elements(self.lang, &count), width, order, base));
         lines
     }
 
@@ -184,10 +187,13 @@ impl Exercise {
             };
             return Err(Fault::new(say::several(self.lang, self.list_solutions(outcome)), None));
         }
-        let answer = first?;
+        let mut answer = first?;
         if answer.expanded.has_unknown() {
             let error = Diagnostic::error(say::undetermined(self.lang, &answer.element, &answer.expanded), None);
             return Err(Fault::Said(error.with_help(say::give_known(self.lang))));
+        }
+        if let (true, Amount::Number(address @ 0..)) = (self.hexadecimal, &answer.address) {
+            answer.notes.push(say::in_hexadecimal(self.lang, format!("0x{address:X}")));
         }
         Ok(answer)
     }

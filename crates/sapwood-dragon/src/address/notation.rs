@@ -315,10 +315,22 @@ fn tokenize(text: &str, lang: Lang) -> Attempt<Vec<(Token, Span)>> {
     Ok(tokens)
 }
 
+/// Whether `text` has a number written in hexadecimal.
+pub(super) fn has_hexadecimal(text: &str) -> bool {
+    let text: String = text.chars().map(half_width).collect();
+    let mut numbers = text
+        .split(|next: char| !next.is_alphanumeric())
+        .filter(|run| run.starts_with(|first: char| first.is_ascii_digit()));
+    numbers.any(|run| hexadecimal_digits(run).is_some())
+}
+
+fn hexadecimal_digits(run: &str) -> Option<&str> {
+    run.strip_prefix("0x").or(run.strip_prefix("0X")).or(run.strip_suffix(['H', 'h']))
+}
+
 /// `1000`, `0x3E8` or `3E8H`, or a number with the symbol that it multiplies, as in `2n`.
 fn number(run: &str) -> Option<(i128, &str)> {
-    let hexadecimal = run.strip_prefix("0x").or(run.strip_prefix("0X")).or(run.strip_suffix(['H', 'h']));
-    if let Some(digits) = hexadecimal {
+    if let Some(digits) = hexadecimal_digits(run) {
         return Some((i128::from_str_radix(digits, 16).ok()?, ""));
     }
     let (digits, symbol) = run.split_at(run.find(|next: char| !next.is_ascii_digit()).unwrap_or(run.len()));

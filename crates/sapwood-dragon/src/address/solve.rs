@@ -17,24 +17,26 @@ pub(super) struct Solution {
     pub equations: Vec<Poly>,
 }
 
-const MOST_TRIES: usize = 20_000;
-/// Trial division takes a million steps for this.
-const LARGEST_TO_FACTOR: u64 = 1_000_000_000_000;
+/// The search gives up after about a second's work, counted in trial divisions.
+const MOST_WORK: u64 = 50_000_000;
+/// What trying one value costs at least, and what each pair of an unknown and a symbol in an equation adds.
+const TRY_COST: u64 = 2500;
+const PAIR_COST: u64 = 10;
 
 /// Every way to make the `equations` zero by choosing the symbols in `array`.
 pub(super) fn solve(array: &Array, equations: Vec<Poly>) -> Checked<Vec<Solution>> {
     let mut pending = vec![Solution { array: array.clone(), values: Vec::new(), equations }];
     let mut solutions = Vec::new();
-    let mut factored = 0;
-    for _ in 0..MOST_TRIES {
-        let Some(mut partial) = pending.pop() else { return Ok(solutions) };
+    let mut work = 0;
+    while let Some(mut partial) = pending.pop() {
         partial.equations = partial.equations.iter().map(|it| partial.reduce(it)).collect::<Checked<_>>()?;
         partial.equations.retain(|equation| equation.number() != Some(0));
         if partial.is_impossible() {
             continue;
         }
-        match partial.choices(&mut factored)? {
+        match partial.choices(&mut work)? {
             Some((symbol, values)) => {
+                spend(&mut work, partial.cost().saturating_mul(values.len() as u64))?;
                 for value in values.iter().rev() {
                     pending.push(partial.with(&symbol, value)?);
                 }
@@ -42,7 +44,7 @@ pub(super) fn solve(array: &Array, equations: Vec<Poly>) -> Checked<Vec<Solution
             None => solutions.push(partial),
         }
     }
-    Err(TooLarge)
+    Ok(solutions)
 }
 
 impl Solution {
@@ -69,13 +71,18 @@ impl Solution {
         self.array.dimensions.iter().map(|dimension| &dimension.count).chain([&self.array.width])
     }
 
+    fn cost(&self) -> u64 {
+        let unknowns = self.array.quantities().flat_map(Poly::symbols).count();
+        TRY_COST + PAIR_COST * (unknowns * self.equations.iter().flat_map(Poly::symbols).count()) as u64
+    }
+
     fn is_impossible(&self) -> bool {
         self.equations.iter().any(|equation| equation.number().is_some())
             || self.sizes().any(|size| size.number().is_some_and(|size| size < 1))
     }
 
     /// A symbol, and all the values that it can have.
-    fn choices(&self, factored: &mut u64) -> Checked<Option<(String, Vec<Poly>)>> {
+    fn choices(&self, work: &mut u64) -> Checked<Option<(String, Vec<Poly>)>> {
         let pairs = |symbols: Vec<&'_ str>| -> Vec<(String, &Poly)> {
             let pairs =
                 symbols.into_iter().flat_map(|symbol| self.equations.iter().map(move |it| (symbol.to_owned(), it)));
@@ -94,7 +101,7 @@ impl Solution {
         for (symbol, equation) in &all {
             let constant = equation.constant_term();
             if constant != 0 && equation.terms().all(|(term, _)| term.is_empty() || term.contains(symbol)) {
-                return Ok(Some((symbol.clone(), divisors(constant, factored)?)));
+                return Ok(Some((symbol.clone(), divisors(constant, work)?)));
             }
         }
         isolated(&several).transpose()
@@ -122,13 +129,15 @@ fn isolate(symbol: &str, equation: &Poly) -> Checked {
     Poly::from(0).minus(&rest)?.times(&sign)
 }
 
-/// The positive divisors in order, then the negative. `factored` counts the steps taken so far.
-fn divisors(number: i128, factored: &mut u64) -> Checked<Vec<Poly>> {
-    let size = u64::try_from(number.unsigned_abs()).ok().filter(|&size| size <= LARGEST_TO_FACTOR).ok_or(TooLarge)?;
-    *factored += size.isqrt();
-    if *factored > 20 * LARGEST_TO_FACTOR.isqrt() {
-        return Err(TooLarge);
-    }
+fn spend(work: &mut u64, more: u64) -> Checked<()> {
+    *work = work.saturating_add(more);
+    if *work <= MOST_WORK { Ok(()) } else { Err(TooLarge) }
+}
+
+/// The positive divisors in order, then the negative.
+fn divisors(number: i128, work: &mut u64) -> Checked<Vec<Poly>> {
+    let size = u64::try_from(number.unsigned_abs()).map_err(|_| TooLarge)?;
+    spend(work, size.isqrt())?;
     let small = (1..=size.isqrt()).filter(|divisor| size % divisor == 0);
     let mut divisors: Vec<i128> = small.flat_map(|divisor| [divisor, size / divisor]).map(i128::from).collect();
     divisors.sort_unstable();

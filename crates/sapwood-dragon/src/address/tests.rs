@@ -102,6 +102,14 @@ fn notations() {
 }
 
 #[test]
+fn a_question_in_hexadecimal_is_answered_in_it() {
+    let notes =
+        |base| ask(&Description { array: "A[9]", base: Some(base), ..Description::default() }, "1").unwrap().notes;
+    assert_eq!(notes("0FCH"), ["A[1] is 1 element in, at address 256.", "In hexadecimal that is 0x100."]);
+    assert_eq!(notes("252").len(), 1);
+}
+
+#[test]
 fn symbols() {
     check(&[
         ("A[1..n,1..m] | width 1 | column | A[i,j]", "(j-1)*n + (i-1)"),

@@ -14,6 +14,11 @@ pub fn line_word(lang: Lang, order: Order) -> String {
     if order == Order::Row { rows(lang) } else { columns(lang) }
 }
 
+/// "1 element", or "n elements".
+pub fn elements(lang: Lang, count: &str) -> String {
+    if count == "1" { one_element(lang) } else { many_elements(lang, count) }
+}
+
 messages! {
     // Notation
     expected(what, found) { en: "expected {what}, found {found}", zh: "此处应为{what}，却遇到{found}" }
@@ -46,6 +51,8 @@ messages! {
     }
 
     // The array
+    one_element() { en: "1 element", zh: "1 个元素" }
+    many_elements(count) { en: "{count} elements", zh: "{count} 个元素" }
     by_rows() { en: "by rows", zh: "按行存放" }
     by_columns() { en: "by columns", zh: "按列存放" }
     rows() { en: "rows", zh: "行" }
@@ -55,8 +62,8 @@ messages! {
     three_diagonals() { en: "the band of three diagonals", zh: "三条对角线" }
     only_part(part, order) { en: "{part} {order}", zh: "{part}{order}" }
     summary(array, count, width, order, base) {
-        en: "{array}: {count} elements of width {width}, {order}, from address {base}",
-        zh: "{array}：共 {count} 个元素，每个宽 {width}，{order}，首地址为 {base}",
+        en: "{array}: {count} of width {width}, {order}, from address {base}",
+        zh: "{array}：共 {count}，每个宽 {width}，{order}，首地址为 {base}",
     }
     legend() {
         en: "For each dimension, i is the index, l the lower bound and n the number of values; w is the width.",
@@ -66,9 +73,10 @@ messages! {
     // From an element to its address
     address() { en: "address", zh: "地址" }
     conclusion(element, before, address) {
-        en: "{element} is {before} elements in, at address {address}.",
-        zh: "{element} 之前有 {before} 个元素，它的地址是 {address}。",
+        en: "{element} is {before} in, at address {address}.",
+        zh: "{element} 之前有 {before}，它的地址是 {address}。",
     }
+    in_hexadecimal(address) { en: "In hexadecimal that is {address}.", zh: "写成十六进制是 {address}。" }
     wrong_rank(array, rank, given) {
         en: "{array} takes one index for each dimension: {rank}, not {given}",
         zh: "{array} 每一维需要一个下标：应有 {rank} 个，而不是 {given} 个",
