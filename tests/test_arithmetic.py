@@ -112,7 +112,8 @@ def test_random_floats_and_complex_numbers(calculate):
     rng = random.Random(2)
 
     def real():
-        return f"({rng.choice([rng.uniform(-9, 9), float(rng.randint(-120, 120)), rng.random() * 10.0 ** rng.randint(-320, 300)])})"
+        anywhere = rng.random() * 10.0 ** rng.randint(-320, 300)
+        return f"({rng.choice([rng.uniform(-9, 9), float(rng.randint(-120, 120)), anywhere])})"
 
     def number():
         return rng.choice([real(), f"({real()} + {real()} * 1j)"])

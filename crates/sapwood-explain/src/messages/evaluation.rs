@@ -42,6 +42,7 @@ messages! {
     unpacked(value) { en: "Take `{value}` apart, leaving its first item on top.", zh: "拆开 `{value}`，它的第一个元素位于栈顶。" }
     truth(value, truth) { en: "As a condition, `{value}` counts as `{truth}`.", zh: "作为条件，`{value}` 相当于 `{truth}`。" }
     converted(old, new) { en: "`{old}` is turned into `{new}`.", zh: "把 `{old}` 转换为 `{new}`。" }
+    unconverted(value) { en: "`{value}` is text already, and stays as it is.", zh: "`{value}` 已经是文本，保持不变。" }
     jumps(value) { en: "Pop `{value}`, which makes the code jump.", zh: "弹出 `{value}`，据此跳转。" }
     goes_on(value) { en: "Pop `{value}`, which lets the code go straight on.", zh: "弹出 `{value}`，不跳转，继续往下执行。" }
     jumps_back() { en: "Jump back for the next round of the loop.", zh: "跳回去，开始下一轮循环。" }

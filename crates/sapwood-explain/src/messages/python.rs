@@ -142,6 +142,9 @@ messages! {
         en: "`{result}` is made from constants by an instruction, so the compiler makes it now and keeps it as one constant.",
         zh: "`{result}` 本要由指令从常量算出，编译器现在就算好，存为一个常量。",
     }
+    pass_removes(summary, gone) { en: "{summary}: this takes out {gone}.", zh: "{summary}：去掉 {gone}。" }
+    pass_adds(summary, new) { en: "{summary}: this puts in {new}.", zh: "{summary}：加入 {new}。" }
+    pass_replaces(summary, gone, new) { en: "{summary}: {gone} → {new}.", zh: "{summary}：{gone} → {new}。" }
 
     // Bytecode
     inner_code(name) { en: "`{name}` has a code object of its own, which comes next.", zh: "`{name}` 有自己的代码对象，列在下面。" }
@@ -179,6 +182,10 @@ messages! {
     for_next(it) { en: "`{it}` pushes the next item, or jumps out when there is none.", zh: "`{it}` 压入下一个元素；没有元素时跳出循环。" }
     for_loop_end(it) { en: "`{it}` clears the stack after the loop.", zh: "`{it}` 在循环结束后清理栈。" }
     for_shuffle(it) { en: "`{it}` arranges the stack for the instructions after it.", zh: "`{it}` 为后面的指令调整栈中的值。" }
+    for_showing(it) {
+        en: "`{it}` shows the statement's value, as code for Python's prompt does.",
+        zh: "`{it}` 显示这条语句的值，为 Python 提示符编译的代码都这样做。",
+    }
     for_pop(it) { en: "`{it}` throws away a value that nothing will use.", zh: "`{it}` 丢弃不再使用的值。" }
     for_return(it) { en: "`{it}` ends the code, with the top of the stack as its result.", zh: "`{it}` 结束这段代码，以栈顶的值为结果。" }
     for_yield(it) { en: "`{it}` hands a value out and pauses the code.", zh: "`{it}` 交出一个值，并暂停这段代码。" }

@@ -3,6 +3,7 @@
 use sapwood_bytecode::Module;
 use sapwood_bytecode::dis::{Flow, Row};
 use sapwood_bytecode::ir::Op;
+use sapwood_bytecode::ir::operand::Intrinsic1;
 use sapwood_source::{Lang, Span};
 
 use super::{FILENAME, Subject, listing, mention};
@@ -94,6 +95,8 @@ fn sentence(lang: Lang, row: &Row, source: &str) -> String {
         ForIter => say::for_next(lang, it),
         EndFor | PopIter | EndAsyncFor => say::for_loop_end(lang, it),
         Copy | Swap => say::for_shuffle(lang, it),
+        CallIntrinsic1 if row.arg == Some(Intrinsic1::UnaryPositive as u32) => say::for_operator(lang, it, source),
+        CallIntrinsic1 if row.arg == Some(Intrinsic1::Print as u32) => say::for_showing(lang, it),
         PopTop => say::for_pop(lang, it),
         ReturnValue => say::for_return(lang, it),
         YieldValue => say::for_yield(lang, it),

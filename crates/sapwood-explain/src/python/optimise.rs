@@ -1,17 +1,20 @@
 //! Each fold, and each pass that changed the instructions.
 
-use sapwood_bytecode::dis::{Flow, Recorder, Stage};
+use rustc_hash::FxHashMap;
+use sapwood_bytecode::dis::{Flow, Recorder, Row, Stage};
 use sapwood_bytecode::{Module, Options, optimize_tree};
 use sapwood_source::Span;
 use sapwood_syntax::tree::Expr;
 use sapwood_syntax::unparse;
 
-use super::{Subject, excerpt, listing};
+use super::{Subject, excerpt, listing, mention};
 use crate::messages::python as say;
 use crate::steps::{Item, PanelId, Phase, Script};
 
 /// A longer draft is cut short, since a pass that removes one instruction changes the slots of all after it.
 const LONGEST_DRAFT: usize = 500;
+/// How many of the instructions that a pass takes out, or puts in, are named.
+const MOST_EXAMPLES: usize = 3;
 
 pub(super) fn tell(script: &mut Script, subject: &Subject<'_>, module: &Module, recorder: &Recorder) {
     let lang = script.lang;
@@ -21,7 +24,8 @@ pub(super) fn tell(script: &mut Script, subject: &Subject<'_>, module: &Module, 
 
     let mut noted = Vec::new();
     for (id, code) in module.codes() {
-        let Some((first, later)) = recorder.history(id).split_first() else { continue };
+        let history = recorder.history(id);
+        let Some((first, later)) = history.split_first() else { continue };
         if script.is_full() {
             script.skip(1 + later.len(), subject.whole());
             continue;
@@ -30,9 +34,9 @@ pub(super) fn tell(script: &mut Script, subject: &Subject<'_>, module: &Module, 
         draft.show(script);
         let (name, blocks) = (module.pool.text(code.qualname), first.flow.blocks.len());
         script.step(say::drafted(lang, name, draft.rows.len(), blocks), cover(&draft.rows).unwrap_or(subject.whole()));
-        for stage in later {
+        for (before, stage) in history.iter().zip(later) {
             tell_folds(script, subject, stage, &mut noted);
-            draft.tell_pass(script, stage);
+            draft.tell_pass(script, &before.flow, stage);
         }
     }
     // The next phase's first step takes these with it.
@@ -89,19 +93,38 @@ impl Draft<'_> {
     }
 
     /// Says nothing of a pass that changed only what a listing does not show, such as line numbers.
-    fn tell_pass(&mut self, script: &mut Script, stage: &Stage) {
-        let before = std::mem::replace(&mut self.rows, rows(self.subject, &stage.flow));
-        let is_same = |(old, new): &(&Item, &Item)| old.cells == new.cells;
-        let same_start = before.iter().zip(&self.rows).take_while(is_same).count();
-        let (old, new) = (&before[same_start..], &self.rows[same_start..]);
-        if old.is_empty() && new.is_empty() {
+    fn tell_pass(&mut self, script: &mut Script, before: &Flow, stage: &Stage) {
+        let old_rows = std::mem::replace(&mut self.rows, rows(self.subject, &stage.flow));
+        if old_rows.iter().map(|row| &row.cells).eq(self.rows.iter().map(|row| &row.cells)) {
             return;
         }
-        let same_end = old.iter().rev().zip(new.iter().rev()).take_while(is_same).count();
-        let span = cover(&old[..old.len() - same_end]).or(cover(&new[..new.len() - same_end]));
+        let (lang, gone, new) = (script.lang, only_in(before, &stage.flow), only_in(&stage.flow, before));
+        let examples = |rows: &[&Row]| {
+            let first = rows.iter().take(MOST_EXAMPLES).map(|row| format!("`{}`", mention(row)));
+            first.chain((rows.len() > MOST_EXAMPLES).then(|| "…".into())).collect::<Vec<_>>().join(&say::comma(lang))
+        };
+        let summary = stage.pass.summary(lang);
+        let clause = summary.trim_end_matches(['.', '。']);
+        let text = match (gone.is_empty(), new.is_empty()) {
+            (true, true) => summary.into(),
+            (false, true) => say::pass_removes(lang, clause, examples(&gone)),
+            (true, false) => say::pass_adds(lang, clause, examples(&new)),
+            (false, false) => say::pass_replaces(lang, clause, examples(&gone), examples(&new)),
+        };
+        let span = gone.iter().chain(&new).filter_map(|row| self.subject.span(row.loc)).reduce(Span::cover);
         self.show(script);
-        script.step(stage.pass.summary(script.lang), span.unwrap_or(self.subject.whole()));
+        script.step(text, span.or(cover(&self.rows)).unwrap_or(self.subject.whole()));
     }
+}
+
+/// The instructions that `flow` has and `other` lacks, wherever they stand.
+fn only_in<'f>(flow: &'f Flow, other: &Flow) -> Vec<&'f Row> {
+    let key = |row: &Row| (mention(row), row.loc.location());
+    let mut spare = FxHashMap::<_, usize>::default();
+    other.blocks.iter().flat_map(|block| &block.rows).for_each(|row| *spare.entry(key(row)).or_default() += 1);
+    let is_unmatched =
+        |row: &&Row| spare.get_mut(&key(row)).filter(|count| **count > 0).map(|count| *count -= 1).is_none();
+    flow.blocks.iter().flat_map(|block| &block.rows).filter(is_unmatched).collect()
 }
 
 fn rows(subject: &Subject<'_>, flow: &Flow) -> Vec<Item> {

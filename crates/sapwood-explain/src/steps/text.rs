@@ -69,14 +69,14 @@ fn first_cell(item: &Item) -> &str {
     item.cells.first().map_or("", String::as_str)
 }
 
-/// `[ 2 | 12 ]`, with the top on the right.
+/// `[ 2 │ 12 ]`, with the top on the right.
 fn stack_line(stack: &Filled<'_>) -> String {
     let mut shown: Vec<&str> = stack.values().rev().take(DEEPEST_STACK).map(|item| first_cell(item)).collect();
     if stack.len() > DEEPEST_STACK {
         shown.push("…");
     }
     shown.reverse();
-    if shown.is_empty() { "[ ]".into() } else { format!("[ {} ]", shown.join(" | ")) }
+    if shown.is_empty() { "[ ]".into() } else { format!("[ {} ]", shown.join(" │ ")) }
 }
 
 /// Nothing for a panel whose steps have shown all of it.

@@ -70,6 +70,10 @@ impl Before {
             if is_formula {
                 return rising(say::stays_formula(lang, &top));
             }
+            // xs += [1]
+            if row.op == Op::BinaryOp && machine.peek(1) == self.operands[0] && row.detail.ends_with('=') {
+                return rising(say::changed(lang, &self.shown[0], &top));
+            }
             script.ask(say::what_does_it_give(lang, expression), &top, self.wrong_results(machine));
             return rising(say::computed(lang, expression, &top));
         }
@@ -128,6 +132,7 @@ impl Before {
             Op::PushNull => plain(say::pushed_null(lang)),
             Op::MakeFunction | Op::SetFunctionAttribute => rising(say::made_function(lang, &top)),
             Op::CallIntrinsic1 if row.arg == Some(Intrinsic1::Print as u32) => plain(say::shown(lang, popped)),
+            _ if popped == top => rising(say::unconverted(lang, popped)),
             _ => rising(say::converted(lang, popped, &top)),
         }
     }
