@@ -60,15 +60,14 @@ impl Backend {
     /// Makes the code object for `unit`, as a constant in `pool`. The unit is left fit only for [`Unit::clear`].
     pub fn finish(&mut self, unit: &mut Unit, pool: &mut Pool, observer: Option<&mut (dyn Observer + '_)>) -> Const {
         let Self { graph, output, scratch, assembler } = self;
-        let mut work = Work { graph, unit, pool, output, scratch, observer: observer.map(|observer| observer as _) };
+        let mut work = Work { unit, pool, output, scratch, observer: observer.map(|observer| observer as _) };
         for pass in PASSES {
-            (pass.run)(&mut work);
+            (pass.run)(graph, &mut work);
             if let Some(observer) = &mut work.observer {
-                observer
-                    .pass(pass, &State { graph: work.graph, unit: work.unit, output: work.output, pool: work.pool });
+                observer.pass(pass, &State { graph, unit: work.unit, output: work.output, pool: work.pool });
             }
         }
-        let Work { graph, unit, pool, output, observer, .. } = work;
+        let Work { unit, pool, output, observer, .. } = work;
         let assembled = assembler.assemble(graph, unit.first_line);
         let code = Code {
             name: unit.name,

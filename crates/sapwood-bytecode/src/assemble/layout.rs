@@ -1,8 +1,8 @@
 //! Gives each block its offset, and each jump its distance. Offsets count two-byte units.
 
 use super::extensions;
-use crate::flow::graph::{BlockId, Graph};
-use crate::ir::Op;
+use crate::flow::graph::{BlockId, Cursor, Graph};
+use crate::ir::{Instr, Op};
 
 /// `END_ASYNC_FOR` targets its loop's `SEND`, but the distance that it holds is to the `END_SEND` this much further on.
 const SEND_TO_END_SEND: u32 = 5;
@@ -86,7 +86,7 @@ impl Layout {
         self.places.clear();
         self.places.resize(graph.blocks.len(), Place::default());
         let mut here = Place::default();
-        let mut blocks = crate::flow::graph::Cursor::new();
+        let mut blocks = Cursor::new();
         while let Some(id) = blocks.next(graph) {
             self.places[id as usize] = here;
             let range = graph[id].range();
@@ -95,22 +95,26 @@ impl Layout {
             }
             self.order.push(id);
             here.instrs += graph[id].len;
-            for at in range {
-                let instr = &mut graph.instrs[at];
-                if instr.op.is_jump() {
-                    let backwards = self.places[instr.arg as usize].instrs > 0;
-                    instr.op = match (instr.op, backwards) {
-                        (Op::Jump | Op::JumpNoInterrupt, false) => Op::JumpForward,
-                        (Op::Jump, true) => Op::JumpBackward,
-                        (Op::JumpNoInterrupt, true) => Op::JumpBackwardNoInterrupt,
-                        (op, _) => op,
-                    };
-                    here.units += 1 + instr.op.caches();
-                    here.jumps += 1;
-                    self.jumps.push(Jump { at, target: instr.arg, end: here.units, arg: 0, extensions: 0 });
-                } else {
-                    here.units += extensions(instr.arg) + 1 + instr.op.caches();
-                }
+            let size = |instr: &Instr| extensions(instr.arg) + 1 + instr.op.caches();
+            let code = &mut graph.instrs[range.clone()];
+            // Only a `NOT_TAKEN` can follow a jump in its block.
+            let tail = u32::from(code.len() > 1 && code[code.len() - 1].op == Op::NotTaken);
+            let at = code.len() - 1 - tail as usize;
+            let jump = &mut code[at];
+            let target = jump.op.is_jump().then(|| std::mem::take(&mut jump.arg));
+            if let Some(target) = target {
+                let backwards = self.places[target as usize].instrs > 0;
+                jump.op = match (jump.op, backwards) {
+                    (Op::Jump | Op::JumpNoInterrupt, false) => Op::JumpForward,
+                    (Op::Jump, true) => Op::JumpBackward,
+                    (Op::JumpNoInterrupt, true) => Op::JumpBackwardNoInterrupt,
+                    (op, _) => op,
+                };
+            }
+            here.units += code.iter().map(size).sum::<u32>();
+            if let Some(target) = target {
+                here.jumps += 1;
+                self.jumps.push(Jump { at: range.start + at, target, end: here.units - tail, arg: 0, extensions: 0 });
             }
         }
         here.units

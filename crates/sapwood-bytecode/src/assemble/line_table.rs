@@ -3,6 +3,8 @@
 //! An entry starts with the byte `1ffffnnn`, for a run of `nnn + 1` units in form `ffff`. Lines are given as the
 //! difference from the entry before. A longer number is written six bits to a byte, lowest first.
 
+use std::hint::select_unpredictable;
+
 use crate::ir::Loc;
 
 /// Forms 0 to 9 stay on the line, with the column's high bits as the form; a byte holds its low bits and the width.
@@ -11,78 +13,88 @@ const ONE_LINE: u8 = 10;
 const NO_COLUMNS: u8 = 13;
 const LONG: u8 = 14;
 const NO_LOCATION: u8 = 15;
-const LONGEST_RUN: u32 = 8;
+const LONGEST_RUN: usize = 8;
+/// The first byte, and four numbers of up to six.
+const LONGEST_ENTRY: usize = 25;
 /// Set in each byte of a number but its last.
 const MORE: u8 = 0x40;
 
-/// Writes a table, joining neighbours that have the same location.
+/// Writes a table at the start of a buffer, which it only ever lengthens.
 pub(super) struct Writer<'a> {
-    table: &'a mut Vec<u8>,
+    buffer: &'a mut Vec<u8>,
+    len: usize,
     line: i32,
-    /// The run that is not yet written.
-    loc: &'a Loc,
-    units: u32,
 }
 
 impl<'a> Writer<'a> {
-    pub fn new(table: &'a mut Vec<u8>, first_line: i32) -> Self {
-        table.clear();
-        Self { table, line: first_line, loc: &Loc::NONE, units: 0 }
+    pub fn new(buffer: &'a mut Vec<u8>, first_line: i32) -> Self {
+        Self { buffer, len: 0, line: first_line }
     }
 
-    /// Records that the next `units` come from `loc`.
-    #[inline(always)]
-    pub fn cover(&mut self, loc: &'a Loc, units: u32) {
-        if loc != self.loc {
-            self.finish();
-            self.loc = loc;
-        }
-        self.units += units;
+    pub fn len(&self) -> usize {
+        self.len
     }
 
-    /// Writes what is left.
+    /// Records that the next `units`, of which there is at least one, come from `loc`.
     #[inline(always)]
-    pub fn finish(&mut self) {
-        while self.units > 0 {
-            let units = self.units.min(LONGEST_RUN);
-            self.entry(units);
-            self.units -= units;
-        }
-    }
-
-    #[inline(always)]
-    fn entry(&mut self, units: u32) {
-        let Loc { line, end_line, column, end_column } = *self.loc;
-        let head = |form: u8| 0x80 | form << 3 | (units - 1) as u8;
-        if line == Loc::NONE.line {
-            return self.table.push(head(NO_LOCATION));
-        }
-        let down = line.wrapping_sub(std::mem::replace(&mut self.line, line));
-        let width = end_column.wrapping_sub(column);
-        if end_line == line && down == 0 && (0..80).contains(&column) && (0..16).contains(&width) {
-            self.table.extend([head(column as u8 >> 3), (column as u8 & 7) << 4 | width as u8]);
-        } else if end_line == line && (0..3).contains(&down) && (0..128).contains(&(column | end_column)) {
-            self.table.extend([head(ONE_LINE + down as u8), column as u8, end_column as u8]);
-        } else if (column < 0 || end_column < 0) && (end_line == line || end_line < 0) {
-            self.table.push(head(NO_COLUMNS));
-            self.number(signed(down));
-        } else {
-            self.table.push(head(LONG));
-            self.number(signed(down));
-            for number in [end_line.wrapping_sub(line), column.wrapping_add(1), end_column.wrapping_add(1)] {
-                self.number(number as u32);
+    pub fn write(&mut self, loc: &Loc, mut units: usize) {
+        loop {
+            let Some(room) = self.buffer.get_mut(self.len..self.len + LONGEST_ENTRY) else {
+                self.buffer.resize(2 * (self.len + LONGEST_ENTRY), 0);
+                continue;
+            };
+            let head = 0x80 | (units.min(LONGEST_RUN) - 1) as u8;
+            self.len += entry(room, head, loc, &mut self.line);
+            if units <= LONGEST_RUN {
+                return;
             }
+            units -= LONGEST_RUN;
         }
     }
+}
 
-    #[inline(always)]
-    fn number(&mut self, mut number: u32) {
-        while number >= 64 {
-            self.table.push(number as u8 & 0x3f | MORE);
-            number >>= 6;
-        }
-        self.table.push(number as u8);
+/// Writes one entry, given its first byte but for the form. Returns its length.
+#[inline(always)]
+fn entry(out: &mut [u8], head: u8, loc: &Loc, previous_line: &mut i32) -> usize {
+    let Loc { line, end_line, column, end_column } = *loc;
+    let down = line.wrapping_sub(*previous_line);
+    if (end_line == line) & ((down as u32) < 3) & (((column | end_column) as u32) < 128) {
+        *previous_line = line;
+        // Which of the two forms fits is too random for a branch to guess.
+        let width = (end_column - column) as u32;
+        let is_short = (down == 0) & (column < 80) & (width < 16);
+        let (column, end_column) = (column as u8, end_column as u8);
+        out[0] = head | select_unpredictable(is_short, column >> 3, ONE_LINE + down as u8) << 3;
+        out[1] = select_unpredictable(is_short, (column & 7) << 4 | width as u8, column);
+        out[2] = end_column;
+        return 3 - usize::from(is_short);
     }
+    if line == Loc::NONE.line {
+        out[0] = head | NO_LOCATION << 3;
+        return 1;
+    }
+    *previous_line = line;
+    let mut len = write_number(out, 1, signed(down));
+    if (column < 0 || end_column < 0) && (end_line == line || end_line < 0) {
+        out[0] = head | NO_COLUMNS << 3;
+    } else {
+        out[0] = head | LONG << 3;
+        len = write_number(out, len, end_line.wrapping_sub(line) as u32);
+        len = write_number(out, len, column.wrapping_add(1) as u32);
+        len = write_number(out, len, end_column.wrapping_add(1) as u32);
+    }
+    len
+}
+
+/// Returns where the number ends.
+#[inline(always)]
+fn write_number(out: &mut [u8], mut at: usize, mut number: u32) -> usize {
+    while number >= 64 {
+        out[at] = number as u8 & 0x3f | MORE;
+        (at, number) = (at + 1, number >> 6);
+    }
+    out[at] = number as u8;
+    at + 1
 }
 
 /// The sign goes in the lowest bit.

@@ -4,7 +4,7 @@ pub(crate) mod exception_table;
 mod layout;
 pub(crate) mod line_table;
 
-use crate::flow::graph::{BlockId, Graph, Has, NO_BLOCK};
+use crate::flow::graph::{BlockId, ENTRY, Graph, Has, NO_BLOCK};
 use crate::ir::{Loc, Op};
 use exception_table::Entry;
 use layout::Layout;
@@ -26,16 +26,24 @@ pub(crate) struct Assembled<'a> {
 }
 
 impl Assembler {
+    #[inline(never)]
     pub fn assemble(&mut self, graph: &mut Graph, first_line: i32) -> Assembled<'_> {
         let size = self.layout.resolve_jumps(graph);
         self.borrow_next_locations(graph);
-        self.write_code(graph, size, first_line);
+        let line_table = self.write_code(graph, size, first_line);
         self.write_exception_table(graph);
-        Assembled { bytecode: &self.bytecode, line_table: &self.line_table, exception_table: &self.exception_table }
+        Assembled {
+            bytecode: &self.bytecode,
+            line_table: &self.line_table[..line_table],
+            exception_table: &self.exception_table,
+        }
     }
 
     /// Gives [`Loc::NEXT`] its meaning, now that the order of instructions is settled.
     fn borrow_next_locations(&self, graph: &mut Graph) {
+        if !graph.blocks.iter().any(|block| block.has.any(Has::NO_LINE)) {
+            return;
+        }
         let mut next = Loc::NONE;
         for &id in self.layout.order().iter().rev() {
             if graph[id].has.any(Has::NO_LINE) {
@@ -50,26 +58,34 @@ impl Assembler {
         }
     }
 
-    fn write_code(&mut self, graph: &Graph, size: u32, first_line: i32) {
+    /// Returns the length of the line table.
+    #[inline(never)]
+    fn write_code(&mut self, graph: &Graph, size: u32, first_line: i32) -> usize {
         // Inline caches are zero, so skipping over them writes them.
         self.bytecode.clear();
         self.bytecode.resize(2 * size as usize, 0);
         let (units, _) = self.bytecode.as_chunks_mut::<2>();
         let mut lines = line_table::Writer::new(&mut self.line_table, first_line);
-        let mut at = 0;
+        // The run of instructions with one location: that location, and where it starts.
+        let (mut loc, mut start, mut at) = (&graph.code(ENTRY)[0].loc, 0, 0);
         for &id in self.layout.order() {
             for instr in graph.code(id) {
-                let start = at;
-                for extension in (1..=extensions(instr.arg)).rev() {
-                    units[at] = [Op::ExtendedArg as u8, (instr.arg >> (8 * extension)) as u8];
-                    at += 1;
+                if instr.loc != *loc {
+                    lines.write(loc, at - start);
+                    (loc, start) = (&instr.loc, at);
+                }
+                if instr.arg > 0xff {
+                    for extension in (1..=extensions(instr.arg)).rev() {
+                        units[at] = [Op::ExtendedArg as u8, (instr.arg >> (8 * extension)) as u8];
+                        at += 1;
+                    }
                 }
                 units[at] = [instr.op as u8, instr.arg as u8];
                 at += 1 + instr.op.caches() as usize;
-                lines.cover(&instr.loc, (at - start) as u32);
             }
         }
-        lines.finish();
+        lines.write(loc, at - start);
+        lines.len()
     }
 
     fn write_exception_table(&mut self, graph: &Graph) {

@@ -24,6 +24,8 @@ mod string;
 mod variable;
 mod with;
 
+use std::cell::Cell;
+
 use sapwood_source::Span;
 use sapwood_syntax::tree::{Expr, ModKind, Stmt, Text};
 use sapwood_syntax::{ErrorKind, Tree, Warning};
@@ -74,6 +76,7 @@ pub(crate) fn generate<'a>(job: Job<'a>, buffers: &'a mut Buffers) -> Result<Con
         budget: MAX_EXTRA_INSTRUCTIONS + 64 * (tree.all::<Expr>().len() + tree.all::<Stmt>().len()),
         is_interactive: matches!(tree[tree.root()].kind, ModKind::Interactive { .. }),
         muted: 0,
+        recent_line: Cell::default(),
         tree,
         context,
         pool,
@@ -108,6 +111,8 @@ struct Generator<'a> {
     is_interactive: bool,
     /// Above 0 while writing the second copy of a `finally` block, whose warnings have been given.
     muted: u32,
+    /// The number and the bytes of the line that was last looked up. Most nodes are on the same one.
+    recent_line: Cell<(i32, Span)>,
 }
 
 impl Generator<'_> {
@@ -134,7 +139,20 @@ impl Generator<'_> {
 
     #[inline(always)]
     fn loc(&self, span: Span) -> Loc {
-        self.tree.location(span).into()
+        let (line, bytes) = self.recent_line.get();
+        if bytes.start <= span.start && span.start <= span.end && span.end < bytes.end {
+            return Loc::new(line, line, (span.start - bytes.start) as i32, (span.end - bytes.start) as i32);
+        }
+        self.loc_on_another_line(span)
+    }
+
+    #[inline(never)]
+    fn loc_on_another_line(&self, span: Span) -> Loc {
+        let location = self.tree.location(span);
+        // A tree without source has no lines, and so never takes the short way.
+        self.recent_line
+            .set((location.end.line as i32, self.tree.lines().line_span(location.end.line).unwrap_or_default()));
+        location.into()
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@
 //! still on the stack at the end of the block, or is on the stack when its variable is overwritten.
 
 use super::Work;
-use super::graph::Has;
+use super::graph::{Graph, Has};
 use crate::ir::{Instr, Op};
 
 /// A value on the stack that came from a load. Other values are only counted.
@@ -18,8 +18,49 @@ pub(super) struct Loan {
 
 const NO_VARIABLE: u32 = u32::MAX;
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let graph = &mut *work.graph;
+/// The operations that [`Stack::step`] names. Any other just uses up what it pops.
+const NEEDS_CARE: &[bool; 256] = &Op::set(&{
+    use Op::*;
+    [
+        LoadFast,
+        LoadFastLoadFast,
+        GetAnext,
+        GetLen,
+        ImportFrom,
+        MatchKeys,
+        MatchMapping,
+        MatchSequence,
+        WithExceptStart,
+        StoreFast,
+        StoreFastStoreFast,
+        StoreFastLoadFast,
+        DeleteFast,
+        LoadFastAndClear,
+        Copy,
+        Swap,
+        EndSend,
+        SetFunctionAttribute,
+        LoadSpecial,
+        PushExcInfo,
+        LoadAttr,
+        LoadSuperAttr,
+        FormatSimple,
+        GetYieldFromIter,
+        ForIter,
+        CheckExcMatch,
+        Send,
+        Reraise,
+        DictMerge,
+        DictUpdate,
+        ListAppend,
+        ListExtend,
+        SetAdd,
+        SetUpdate,
+        MapAdd,
+    ]
+});
+
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
     if !graph.has.any(Has::LOCAL) {
         return;
     }
@@ -53,7 +94,12 @@ struct Stack<'a> {
 impl Stack<'_> {
     fn run(mut self) {
         for at in 0..self.code.len() {
-            self.step(at);
+            let Instr { op, arg, .. } = self.code[at];
+            if NEEDS_CARE[op as usize] {
+                self.step(at);
+            } else if !self.loans.is_empty() {
+                self.consume(op.pops(arg), op, arg);
+            }
         }
         while let Some(loan) = self.loans.pop() {
             own(&mut self.code[loan.load as usize]);

@@ -11,8 +11,8 @@ pub(super) enum Heat {
     Cold,
 }
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let (graph, heat) = (&mut *work.graph, &mut work.scratch.heat);
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
+    let heat = &mut work.scratch.heat;
     if !graph.has.any(Has::SETUP) {
         return;
     }
@@ -41,16 +41,14 @@ pub(super) fn run(work: &mut Work<'_>) {
         }
     }
     move_to_end(graph, heat);
-    nops::remove_nops_and_jumps(work);
+    nops::remove_nops_and_jumps(graph, work);
 }
 
 /// Finishes the search that is under way, and marks what it finds.
 fn spread(graph: &mut Graph, heat: &mut [Heat], mark: Heat) {
     while let Some(id) = graph.next_found() {
         heat[id as usize] = mark;
-        for successor in [graph.fallthrough(id), graph.jump_target(id)].into_iter().flatten() {
-            graph.find(successor);
-        }
+        graph.for_successors(id, |graph, successor| _ = graph.find(successor));
     }
 }
 

@@ -3,15 +3,15 @@
 
 use super::Work;
 use super::fold::small_int;
-use super::graph::{Cursor, Has};
+use super::graph::{Cursor, Graph, Has};
 use crate::ir::{Instr, Op, Table};
 use crate::object::{Const, Pool};
 
-pub(super) fn run(work: &mut Work<'_>) {
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
     let mut blocks = Cursor::new();
-    while let Some(id) = blocks.next(work.graph) {
-        if work.graph[id].has.any(Has::CONST) && decide(work.graph.code_mut(id), &mut work.unit.consts, work.pool) {
-            work.graph[id].has |= Has::NOP;
+    while let Some(id) = blocks.next(graph) {
+        if graph[id].has.any(Has::CONST) && decide(graph.code_mut(id), &mut work.unit.consts, work.pool) {
+            graph[id].has |= Has::NOP;
         }
     }
 }
@@ -20,15 +20,10 @@ pub(super) fn run(work: &mut Work<'_>) {
 fn decide(code: &mut [Instr], consts: &mut Table<Const>, pool: &Pool) -> bool {
     let mut erased = false;
     let mut at = 0;
-    while at < code.len() {
+    while let Some(distance) = code[at..].iter().position(|instr| instr.op == Op::LoadConst) {
+        at += distance;
         let load = &mut code[at];
-        let constant = match load.op {
-            Op::LoadConst => consts[load.arg as usize],
-            _ => {
-                at += 1;
-                continue;
-            }
-        };
+        let constant = consts[load.arg as usize];
         let small = small_int(pool, constant);
         if let Some(value) = small {
             load.set(Op::LoadSmallInt, value);

@@ -4,8 +4,7 @@ use super::Work;
 use super::graph::{BlockId, Graph, Has};
 use crate::ir::Op;
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let graph = &mut *work.graph;
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
     // CPython gives every frame at least one slot.
     let mut deepest = 1;
     graph.start_search();

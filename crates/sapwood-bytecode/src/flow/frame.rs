@@ -1,16 +1,16 @@
 //! Gives every variable its slot in the frame (locals, then cells, then free variables), and adds the instructions
 //! that set the frame up.
 
-use super::graph::{ENTRY, Has};
+use super::graph::{ENTRY, Graph, Has};
 use super::{Output, Work};
 use crate::ir::operand::{flags, kind};
 use crate::ir::{Instr, Loc, Op, Operand, Unit};
 
-pub(super) fn run(work: &mut Work<'_>) {
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
     let (unit, slots) = (&*work.unit, &mut work.scratch.indices);
     lay_out(unit, work.output, slots);
     if !slots.is_empty() {
-        work.graph.for_blocks_with(Has::CELL, |code, _| {
+        graph.for_blocks_with(Has::CELL, |code, _| {
             for instr in code.iter_mut().filter(|instr| instr.op.operand() == Operand::Cell) {
                 instr.arg = slots[instr.arg as usize];
             }
@@ -30,7 +30,7 @@ pub(super) fn run(work: &mut Work<'_>) {
         prologue.extend([Instr::new(Op::ReturnGenerator, 0, loc), Instr::new(Op::PopTop, 0, loc)]);
     }
     if !prologue.is_empty() {
-        work.graph.insert(ENTRY, 0, prologue);
+        graph.insert(ENTRY, 0, prologue);
     }
 }
 

@@ -46,7 +46,7 @@ pub(crate) struct Block {
 
 /// What a block may have in it. A pass skips the blocks that have nothing for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Has(u8);
+pub(crate) struct Has(u16);
 
 impl Has {
     pub const NOP: Self = Self(1);
@@ -57,10 +57,15 @@ impl Has {
     pub const SWAP: Self = Self(32);
     /// A pseudo-instruction that stands for one real instruction.
     pub const ALIAS: Self = Self(64);
-    /// An instruction without a line.
+    /// An instruction without a line, other than a `NOP` that folding has left.
     pub const NO_LINE: Self = Self(128);
+    /// A `POP_TOP`.
+    pub const POP: Self = Self(256);
+    /// An instruction that leaves a local variable without a value.
+    pub const UNBIND: Self = Self(512);
+    const END: Self = Self(1024);
 
-    const BY_OP: [Self; 256] = {
+    const BY_OP: &[Self; 256] = &{
         let mut table = [Self(0); 256];
         let mut number = 0;
         while number < 256 {
@@ -69,7 +74,10 @@ impl Has {
                     (Op::Nop | Op::PopBlock, _) => Self::NOP,
                     (Op::Swap, _) => Self::SWAP,
                     (Op::LoadClosure, _) => Self(Self::ALIAS.0 | Self::CELL.0 | Self::LOCAL.0),
-                    (Op::StoreFastMaybeNull, _) => Self(Self::ALIAS.0 | Self::LOCAL.0),
+                    (Op::StoreFastMaybeNull, _) => Self(Self::ALIAS.0 | Self::LOCAL.0 | Self::UNBIND.0),
+                    (Op::DeleteFast | Op::LoadFastAndClear, _) => Self(Self::LOCAL.0 | Self::UNBIND.0),
+                    (Op::PopTop, _) => Self::POP,
+                    _ if op.ends_block() => Self::END,
                     (Op::LoadSmallInt, _) | (_, Operand::Const) => Self::CONST,
                     (_, Operand::Handler) => Self::SETUP,
                     (_, Operand::Local) => Self::LOCAL,
@@ -84,7 +92,7 @@ impl Has {
 
     #[inline(always)]
     fn of(instr: &Instr) -> Self {
-        Self(Self::BY_OP[instr.op as usize].0 | (u8::from(instr.loc.line < 0) * Self::NO_LINE.0))
+        Self(Self::BY_OP[instr.op as usize].0 | (u16::from(instr.loc.line < 0) * Self::NO_LINE.0))
     }
 
     /// Whether there may be any of `these`.
@@ -96,7 +104,7 @@ impl Has {
     /// Records whether there are any of `these`.
     #[inline(always)]
     pub fn set(&mut self, these: Self, present: bool) {
-        self.0 = (self.0 & !these.0) | (these.0 * u8::from(present));
+        self.0 = (self.0 & !these.0) | (these.0 * u16::from(present));
     }
 }
 
@@ -222,7 +230,7 @@ impl Graph {
     #[inline(always)]
     pub fn last(&self, id: BlockId) -> Option<&Instr> {
         let block = &self[id];
-        (block.len > 0).then(|| &self.instrs[block.range().end - 1])
+        if block.len == 0 { None } else { self.instrs.get(block.range().end - 1) }
     }
 
     /// The last instruction of a block that has one.
@@ -256,7 +264,21 @@ impl Graph {
     /// The block that control reaches by running off the end of this one.
     #[inline(always)]
     pub fn fallthrough(&self, id: BlockId) -> Option<BlockId> {
-        self.after(id).filter(|_| self.falls_through(id))
+        if self.falls_through(id) { self.after(id) } else { None }
+    }
+
+    /// Calls `reach` with each block that control can pass to from the end of this one.
+    #[inline(always)]
+    pub fn for_successors(&mut self, id: BlockId, mut reach: impl FnMut(&mut Self, BlockId)) {
+        let (op, target) = self.last(id).map_or((Op::Nop, 0), |last| (last.op, last.arg));
+        if op.is_jump() {
+            reach(self, target);
+        }
+        if let Some(next) = self.after(id)
+            && !op.never_continues()
+        {
+            reach(self, next);
+        }
     }
 
     /// The block that this one's last instruction may jump to.
@@ -364,13 +386,20 @@ impl Graph {
 /// The length and contents of the block that `instrs` starts with.
 #[inline(always)]
 fn measure_block(instrs: &[Instr]) -> (u32, Has) {
-    let mut has = Has::of(&instrs[0]);
-    let mut len = 1;
-    while len < instrs.len() && !instrs[len - 1].op.ends_block() && instrs[len].handler == 0 {
-        has |= Has::of(&instrs[len]);
+    let (mut has, mut all_lines, mut len) = (Has::default(), 0, 0);
+    for instr in instrs {
+        if instr.handler != 0 && len > 0 {
+            break;
+        }
+        has |= Has::BY_OP[instr.op as usize];
+        all_lines |= instr.loc.line;
         len += 1;
+        if has.any(Has::END) {
+            break;
+        }
     }
-    (len as u32, has)
+    has.set(Has::NO_LINE, all_lines < 0);
+    (len, has)
 }
 
 impl Index<BlockId> for Graph {

@@ -19,8 +19,8 @@ pub(super) struct Scratch {
     on_entry: Vec<u32>,
 }
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let (graph, Scratch { stacks, on_entry }) = (&mut *work.graph, &mut work.scratch.handlers);
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
+    let Scratch { stacks, on_entry } = &mut work.scratch.handlers;
     if !graph.has.any(Has::SETUP) {
         return;
     }
@@ -64,8 +64,6 @@ pub(super) fn run(work: &mut Work<'_>) {
             }
             instr.handler = stack.handler;
         }
-        for successor in [graph.jump_target(id), graph.fallthrough(id)].into_iter().flatten() {
-            reach(graph, successor, top);
-        }
+        graph.for_successors(id, |graph, successor| reach(graph, successor, top));
     }
 }

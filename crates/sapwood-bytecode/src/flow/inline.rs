@@ -7,8 +7,7 @@ use crate::ir::Op;
 /// The most instructions that a block which returns or raises may have, to be copied.
 const SHORT_EXIT: u32 = 4;
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let graph = &mut *work.graph;
+pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
     let mut changed = true;
     while std::mem::take(&mut changed) {
         let mut blocks = Cursor::new();

@@ -5,10 +5,9 @@
 
 use super::Work;
 use super::graph::{BlockId, Cursor, Graph, Has, NO_BLOCK};
-use crate::ir::Loc;
+use crate::ir::{Instr, Loc};
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let graph = &mut *work.graph;
+pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
     if !graph.blocks.iter().any(|block| block.has.any(Has::NO_LINE)) {
         return;
     }
@@ -62,17 +61,10 @@ fn propagate(graph: &mut Graph) {
             continue;
         }
         if graph[id].has.any(Has::NO_LINE) {
-            let (mut previous, mut some_left) = (Loc::NONE, false);
-            for instr in graph.code_mut(id) {
-                if instr.loc.line == Loc::NONE.line {
-                    instr.loc = previous;
-                }
-                previous = instr.loc;
-                some_left |= previous.line < 0;
-            }
+            let some_left = fill_in(graph.code_mut(id));
             graph[id].has.set(Has::NO_LINE, some_left);
         }
-        for successor in [graph.fallthrough(id), graph.jump_target(id)].into_iter().flatten() {
+        graph.for_successors(id, |graph, successor| {
             if graph[successor].has.any(Has::NO_LINE) && graph[successor].predecessors == 1 {
                 let loc = graph.last_mut(id).loc;
                 if let Some(first) =
@@ -81,6 +73,21 @@ fn propagate(graph: &mut Graph) {
                     first.loc = loc;
                 }
             }
-        }
+        });
     }
+}
+
+/// Passes locations on within a block. Returns whether any instruction is left without.
+fn fill_in(code: &mut [Instr]) -> bool {
+    let (mut previous, mut some_left) = (&Loc::NONE, false);
+    for Instr { loc, .. } in code {
+        if loc.line < 0 {
+            if loc.line == Loc::NONE.line {
+                *loc = *previous;
+            }
+            some_left |= loc.line < 0;
+        }
+        previous = loc;
+    }
+    some_left
 }

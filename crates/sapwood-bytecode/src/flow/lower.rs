@@ -1,12 +1,11 @@
 //! Replaces pseudo-instructions by those that the interpreter has.
 
-use super::graph::{Cursor, Has};
+use super::graph::{Cursor, Graph, Has};
 use super::{Work, nops};
 use crate::ir::{Instr, Op};
 
 /// `and` and `or` keep the value that they test, so they test a copy.
-pub(super) fn short_circuits(work: &mut Work<'_>) {
-    let graph = &mut *work.graph;
+pub(super) fn short_circuits(graph: &mut Graph, _: &mut Work<'_>) {
     for id in graph.ids() {
         let Some(&jump) = graph.last(id) else { continue };
         graph.last_mut(id).op = match jump.op {
@@ -20,8 +19,8 @@ pub(super) fn short_circuits(work: &mut Work<'_>) {
 }
 
 /// Entering a `try` costs nothing at run time: the exception table takes the place of `SETUP_*`.
-pub(super) fn pseudo_instructions(work: &mut Work<'_>) {
-    work.graph.for_blocks_with(Has::SETUP | Has::ALIAS, |code, has| {
+pub(super) fn pseudo_instructions(graph: &mut Graph, work: &mut Work<'_>) {
+    graph.for_blocks_with(Has::SETUP | Has::ALIAS, |code, has| {
         for instr in code {
             match instr.op {
                 Op::LoadClosure => instr.op = Op::LoadFast,
@@ -34,13 +33,12 @@ pub(super) fn pseudo_instructions(work: &mut Work<'_>) {
             }
         }
     });
-    nops::remove_nops_and_jumps(work);
+    nops::remove_nops_and_jumps(graph, work);
 }
 
 /// A conditional jump can only go forwards, so one that goes back becomes the opposite test and a plain jump. Each is
 /// followed by `NOT_TAKEN`, where a debugger can watch the branch.
-pub(super) fn conditional_jumps(work: &mut Work<'_>) {
-    let graph = &mut *work.graph;
+pub(super) fn conditional_jumps(graph: &mut Graph, _: &mut Work<'_>) {
     graph.blocks.iter_mut().for_each(|block| block.visited = false);
     let mut blocks = Cursor::new();
     while let Some(id) = blocks.next(graph) {

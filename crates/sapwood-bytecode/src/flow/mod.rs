@@ -33,7 +33,7 @@ use graph::Graph;
 pub struct Pass {
     /// A short name, such as `fold-constants`.
     pub name: &'static str,
-    pub(crate) run: fn(&mut Work<'_>),
+    pub(crate) run: fn(&mut Graph, &mut Work<'_>),
     english: &'static str,
     chinese: &'static str,
 }
@@ -153,9 +153,8 @@ passes! {
         "若变量一定比栈上的值存活得久，读取时就不增加引用计数。";
 }
 
-/// What a pass works on.
+/// What a pass works with, besides the graph.
 pub(crate) struct Work<'a> {
-    pub graph: &'a mut Graph,
     pub unit: &'a mut Unit,
     pub pool: &'a mut Pool,
     pub output: &'a mut Output,
@@ -186,9 +185,9 @@ pub(crate) struct Scratch {
     fold: fold::Scratch,
 }
 
-fn build_graph(work: &mut Work<'_>) {
+fn build_graph(graph: &mut Graph, work: &mut Work<'_>) {
     work.output.consts.clear();
     work.output.variables.clear();
     work.output.kinds.clear();
-    work.graph.build(&mut work.unit.code);
+    graph.build(&mut work.unit.code);
 }

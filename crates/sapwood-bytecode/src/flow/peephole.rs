@@ -4,12 +4,12 @@
 
 use super::Work;
 use super::fold::Folder;
-use super::graph::{Cursor, Has};
+use super::graph::{Cursor, Graph, Has};
 use crate::ir::operand::{COMPARE_TO_BOOL, Intrinsic1};
 use crate::ir::{Instr, Op};
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let Work { graph, unit, pool, observer, scratch, .. } = work;
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
+    let Work { unit, pool, observer, scratch, .. } = work;
     let mut folder =
         Folder { consts: &mut unit.consts, pool, observer: observer.as_deref_mut(), scratch: &mut scratch.fold };
     let mut blocks = Cursor::new();
@@ -21,8 +21,10 @@ pub(super) fn run(work: &mut Work<'_>) {
             if MAY_IMPROVE[code[at].op as usize] {
                 gained |= match improve_pair(&mut code[at..]) {
                     Some(gained) => gained,
-                    None if folder.fold(code, at) => Has::NOP | Has::CONST | Has::NO_LINE,
-                    None => Has::default(),
+                    None if !folder.fold(code, at) => Has::default(),
+                    // The items of a list or set are loaded where the last of them was erased, line and all.
+                    None if matches!(code[at].op, Op::ListExtend | Op::SetUpdate) => Has::NOP | Has::NO_LINE,
+                    None => Has::NOP | Has::CONST,
                 };
             }
         }
@@ -31,7 +33,7 @@ pub(super) fn run(work: &mut Work<'_>) {
 }
 
 /// Most instructions start no pattern, and one look in a table passes them by.
-const MAY_IMPROVE: [bool; 256] = Op::set(&[
+const MAY_IMPROVE: &[bool; 256] = &Op::set(&[
     Op::BinaryOp,
     Op::BuildList,
     Op::BuildSet,
@@ -67,7 +69,7 @@ fn improve_pair(code: &mut [Instr]) -> Option<Has> {
         // _, _ = pair
         (Op::StoreFast, Op::StoreFast) if first.arg == second.arg && first.loc.line == second.loc.line => {
             first.set(Op::PopTop, 0);
-            return Some(Has::default());
+            return Some(Has::POP);
         }
         // a, b = b, a
         (Op::BuildTuple, Op::UnpackSequence) if first.arg == second.arg && matches!(first.arg, 2 | 3) => {

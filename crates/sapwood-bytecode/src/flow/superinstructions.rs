@@ -1,15 +1,16 @@
 //! Joins two loads or stores of local variables into one instruction, which saves the interpreter a dispatch.
 
-use super::graph::Has;
+use super::graph::{Graph, Has};
 use super::{Work, nops};
 use crate::ir::Op;
 
-pub(super) fn run(work: &mut Work<'_>) {
-    work.graph.for_blocks_with(Has::LOCAL, |code, has| {
+const JOINS: &[bool; 256] = &Op::set(&[Op::LoadFast, Op::StoreFast]);
+
+pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
+    graph.for_blocks_with(Has::LOCAL, |code, has| {
         for at in 1..code.len() {
             let (first, second) = (code[at - 1].op, code[at].op);
-            let is_local = |op| (op == Op::LoadFast) | (op == Op::StoreFast);
-            if !(is_local(first) & is_local(second)) {
+            if !(JOINS[first as usize] & JOINS[second as usize]) {
                 continue;
             }
             let joined = match (first, second) {
@@ -27,5 +28,5 @@ pub(super) fn run(work: &mut Work<'_>) {
             }
         }
     });
-    nops::sweep(work.graph);
+    nops::sweep(graph);
 }

@@ -1,11 +1,11 @@
 //! Shortens runs of `SWAP`, and does without a `SWAP` by reordering the stores that follow it.
 
 use super::Work;
-use super::graph::Has;
+use super::graph::{Graph, Has};
 use crate::ir::{Instr, Op};
 
-pub(super) fn run(work: &mut Work<'_>) {
-    work.graph.for_blocks_with(Has::SWAP, |code, has| {
+pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
+    graph.for_blocks_with(Has::SWAP, |code, has| {
         let mut at = 0;
         while at < code.len() {
             if code[at].op == Op::Swap {

@@ -4,10 +4,10 @@ use super::Work;
 use super::graph::{BlockId, Cursor, Graph};
 use crate::ir::Op;
 
-pub(super) fn run(work: &mut Work<'_>) {
+pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
     let mut blocks = Cursor::new();
-    while let Some(id) = blocks.next(work.graph) {
-        while thread(work.graph, id) {}
+    while let Some(id) = blocks.next(graph) {
+        while thread(graph, id) {}
     }
 }
 

@@ -2,14 +2,14 @@
 
 use super::Work;
 use super::graph::{BlockId, ENTRY, Graph, Has, NO_BLOCK};
-use crate::ir::Op;
+use crate::ir::{Instr, Op, Operand};
 
 /// Only so many variables are followed from block to block, one bit each, which keeps the pass linear.
 const FOLLOWED: u32 = u64::BITS;
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let (graph, count) = (&mut *work.graph, work.unit.locals.len() as u32);
-    if count == 0 {
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
+    let count = work.unit.locals.len() as u32;
+    if count == work.unit.parameters && count <= FOLLOWED && !graph.has.any(Has::UNBIND) {
         return;
     }
     if count > FOLLOWED {
@@ -45,24 +45,32 @@ fn scan(graph: &mut Graph, id: BlockId, on_entry: &mut [u64]) {
             graph.find(target);
         }
     };
-    if graph.has.any(Has::SETUP) || graph[id].has.any(Has::LOCAL) {
+    if unbound == 0 && !graph[id].has.any(Has::UNBIND) {
+        return;
+    }
+    if graph.has.any(Has::SETUP) {
         for at in graph[id].range() {
             let handler = graph.instrs[at].handler;
             if handler != NO_BLOCK {
                 flow_into(graph, handler, unbound);
             }
-            let instr = &mut graph.instrs[at];
-            let bit = 1u64.unbounded_shl(instr.arg);
-            let only_if = |condition: bool| if condition { bit } else { 0 };
-            if unbound & only_if(instr.op == Op::LoadFast) != 0 {
-                instr.op = Op::LoadFastCheck;
-            }
-            unbound &= !only_if(matches!(instr.op, Op::StoreFast | Op::LoadFastCheck));
-            unbound |= only_if(unbinds(instr.op));
+            step(&mut graph.instrs[at], &mut unbound);
         }
+    } else if graph[id].has.any(Has::LOCAL) {
+        graph.code_mut(id).iter_mut().for_each(|instr| step(instr, &mut unbound));
     }
-    for successor in [graph.fallthrough(id), graph.jump_target(id)].into_iter().flatten() {
-        flow_into(graph, successor, unbound);
+    graph.for_successors(id, |graph, successor| flow_into(graph, successor, unbound));
+}
+
+#[inline(always)]
+fn step(instr: &mut Instr, unbound: &mut u64) {
+    if instr.op.operand() == Operand::Local {
+        let bit = 1u64.unbounded_shl(instr.arg);
+        if *unbound & bit != 0 && instr.op == Op::LoadFast {
+            instr.op = Op::LoadFastCheck;
+        }
+        // After a load that does not raise, the variable is as sure to have a value as after a store.
+        *unbound = if unbinds(instr.op) { *unbound | bit } else { *unbound & !bit };
     }
 }
 

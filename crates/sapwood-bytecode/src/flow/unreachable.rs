@@ -3,20 +3,14 @@
 use super::Work;
 use super::graph::{BlockId, ENTRY, Graph, Has};
 
-pub(super) fn run(work: &mut Work<'_>) {
-    let graph = &mut *work.graph;
+pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
     for block in &mut graph.blocks {
         block.predecessors = 0;
     }
     graph[ENTRY].predecessors = 1;
     graph.start_search();
     while let Some(id) = graph.next_found() {
-        if let Some(next) = graph.fallthrough(id) {
-            reach(graph, next);
-        }
-        if let Some(target) = graph.jump_target(id) {
-            reach(graph, target);
-        }
+        graph.for_successors(id, reach);
         if graph[id].has.any(Has::SETUP) {
             for at in graph[id].range() {
                 if graph.instrs[at].op.is_setup() {

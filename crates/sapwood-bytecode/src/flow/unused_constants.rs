@@ -1,10 +1,10 @@
 //! Drops the constants that no instruction loads any more. The first always stays, since it may be the docstring.
 
 use super::Work;
-use super::graph::Has;
+use super::graph::{Graph, Has};
 use crate::ir::Op;
 
-pub(super) fn run(work: &mut Work<'_>) {
+pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
     let (consts, new_index) = (&mut work.output.consts, &mut work.scratch.indices);
     work.unit.consts.drain_into(consts);
     if consts.len() <= 1 {
@@ -13,9 +13,9 @@ pub(super) fn run(work: &mut Work<'_>) {
     new_index.clear();
     new_index.resize(consts.len(), 0);
     new_index[0] = 1;
-    work.graph.for_blocks_with(Has::CONST, |code, _| {
-        for instr in code {
-            new_index[if instr.op == Op::LoadConst { instr.arg as usize } else { 0 }] = 1;
+    graph.for_blocks_with(Has::CONST, |code, _| {
+        for instr in code.iter().filter(|instr| instr.op == Op::LoadConst) {
+            new_index[instr.arg as usize] = 1;
         }
     });
     let mut kept = 0;
@@ -28,7 +28,7 @@ pub(super) fn run(work: &mut Work<'_>) {
     }
     consts.truncate(kept);
     if renumbered {
-        work.graph.for_blocks_with(Has::CONST, |code, _| {
+        graph.for_blocks_with(Has::CONST, |code, _| {
             for instr in code.iter_mut().filter(|instr| instr.op == Op::LoadConst) {
                 instr.arg = new_index[instr.arg as usize];
             }

@@ -63,17 +63,23 @@ macro_rules! opcodes {
             /// What the argument means.
             #[inline(always)]
             pub const fn operand(self) -> Operand {
-                match self {
-                    $(Self::$Op => Operand::$operand,)*
-                }
+                const OPERANDS: &[Operand; 256] = &{
+                    let mut table = [Operand::None; 256];
+                    $(table[$number] = Operand::$operand;)*
+                    table
+                };
+                OPERANDS[self as usize]
             }
 
             /// The two-byte units that the interpreter keeps after the instruction, for its inline cache.
             #[inline(always)]
             pub const fn caches(self) -> u32 {
-                match self {
-                    $(Self::$Op => $caches,)*
-                }
+                const CACHES: &[u8; 256] = &{
+                    let mut table = [0; 256];
+                    $(table[$number] = $caches;)*
+                    table
+                };
+                CACHES[self as usize] as u32
             }
 
             /// How many values the instruction takes from the stack, and how many it leaves, given its argument.
@@ -220,19 +226,19 @@ opcodes! {
     StoreFastMaybeNull = 249, "STORE_FAST_MAYBE_NULL", Local, 0, (1) -> (0);
 }
 
-/// A count that depends on an argument `n`, in a form that needs no branch: `base + each * n + if_odd * (n & 1)`.
+/// A count that depends on an argument `n`, in a form that needs no branch: `base + each * (n & mask)`.
 #[derive(Clone, Copy)]
 #[repr(align(4))]
 struct Formula {
     base: i8,
     each: i8,
-    if_odd: i8,
+    mask: i8,
 }
 
 impl Formula {
     /// For each operation, the formula for `pops_weight * pops + pushes_weight * pushes`.
     const fn table(pops_weight: i8, pushes_weight: i8) -> [Self; 256] {
-        let mut table = [Self { base: 0, each: 0, if_odd: 0 }; 256];
+        let mut table = [Self { base: 0, each: 0, mask: 0 }; 256];
         let mut number = 0;
         while number < 256 {
             if let Some(op) = Op::from_number(number as u8) {
@@ -242,8 +248,8 @@ impl Formula {
                     samples[n] = pops_weight * pops as i8 + pushes_weight * pushes as i8;
                     n += 1;
                 }
-                let (base, each) = (samples[0], (samples[2] - samples[0]) / 2);
-                table[number] = Self { base, each, if_odd: samples[1] - base - each };
+                let [at_0, at_1, at_2] = samples;
+                table[number] = Self { base: at_0, each: at_1 - at_0, mask: if at_2 == at_0 { 1 } else { -1 } };
             }
             number += 1;
         }
@@ -252,7 +258,7 @@ impl Formula {
 
     #[inline(always)]
     const fn at(self, n: u32) -> i32 {
-        self.base as i32 + self.each as i32 * n as i32 + self.if_odd as i32 * (n & 1) as i32
+        self.base as i32 + self.each as i32 * (n as i32 & self.mask as i32)
     }
 }
 

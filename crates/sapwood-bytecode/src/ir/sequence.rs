@@ -5,7 +5,7 @@ use sapwood_source::{Location, Position};
 use super::Op;
 
 /// The source that an instruction came from, as a code object records it. A negative number is unknown.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Eq)]
 pub struct Loc {
     /// Counted from 1.
     pub line: i32,
@@ -34,6 +34,15 @@ impl Loc {
         let position =
             |line: i32, column: i32| Some(Position { line: line.try_into().ok()?, column: column.try_into().ok()? });
         Some(Location { start: position(self.line, self.column)?, end: position(self.end_line, self.end_column)? })
+    }
+}
+
+/// One wide comparison, where the derived one would branch four times.
+impl PartialEq for Loc {
+    #[inline(always)]
+    fn eq(&self, other: &Self) -> bool {
+        let bytes = |loc: &Self| [loc.line, loc.end_line, loc.column, loc.end_column].map(i32::to_ne_bytes);
+        bytes(self) == bytes(other)
     }
 }
 

@@ -1,12 +1,9 @@
 //! Everything that code generation knows about one code object.
 
-use std::hash::Hash;
 use std::ops::Deref;
 
-use rustc_hash::FxHashMap;
-
 use super::Sequence;
-use crate::object::{Const, Name};
+use crate::object::{Const, Index, Name};
 
 /// A module, class body, function or other scope, ready for [`Backend::finish`](crate::Backend::finish).
 ///
@@ -64,33 +61,25 @@ impl Unit {
 #[derive(Clone, Debug)]
 pub struct Table<T> {
     items: Vec<T>,
-    /// The indices of the items past the first [`Table::SCANNED`], which most scopes never reach.
-    overflow: FxHashMap<T, u32>,
+    index: Index,
 }
 
-impl<T: Copy + Eq + Hash> Table<T> {
-    const SCANNED: usize = 16;
-
+impl<T: Copy + Into<Const>> Table<T> {
     /// The index of `item`, which is added if it is new.
     #[inline]
     pub fn add(&mut self, item: T) -> u32 {
         self.index_of(item).unwrap_or_else(|| {
-            let index = self.items.len();
+            let index = self.items.len() as u32;
             self.items.push(item);
-            if index >= Self::SCANNED {
-                self.overflow.insert(item, index as u32);
-            }
-            index as u32
+            self.index.add(Self::hash(item), index);
+            index
         })
     }
 
     /// The index of `item`, if it is there.
-    #[inline]
+    #[inline(always)]
     pub fn index_of(&self, item: T) -> Option<u32> {
-        match self.items.iter().take(Self::SCANNED).position(|&other| other == item) {
-            Some(index) => Some(index as u32),
-            None => self.overflow.get(&item).copied(),
-        }
+        self.index.find(Self::hash(item), |_| true)
     }
 
     /// Takes the items out, into `items`.
@@ -100,20 +89,22 @@ impl<T: Copy + Eq + Hash> Table<T> {
     }
 
     /// Empties the table and keeps its memory.
+    #[inline]
     pub fn clear(&mut self) {
-        if !self.overflow.is_empty() {
-            // Clearing costs as much as the capacity, which one huge scope must not leave behind for all the rest.
-            let used = self.overflow.len();
-            self.overflow.clear();
-            self.overflow.shrink_to(used.max(256));
-        }
         self.items.clear();
+        self.index.clear(0);
+    }
+
+    /// The factor is odd, so no two items have the same hash.
+    #[inline(always)]
+    fn hash(item: T) -> u32 {
+        (item.into().index() as u32).wrapping_mul(0x9e37_79b9)
     }
 }
 
 impl<T> Default for Table<T> {
     fn default() -> Self {
-        Self { items: Vec::new(), overflow: FxHashMap::default() }
+        Self { items: Vec::new(), index: Index::default() }
     }
 }
 

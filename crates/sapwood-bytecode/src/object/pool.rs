@@ -2,12 +2,11 @@
 
 use std::hash::BuildHasher;
 
-use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use sapwood_source::{Span, grow_stack};
 use sapwood_value::{BigInt, Value, ValueRef};
 
-use super::Code;
+use super::{Code, Index};
 
 /// Names an object in a [`Pool`]. `1`, `1.0` and `True` are different objects, and so are `0.0` and `-0.0`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -110,7 +109,7 @@ pub struct Pool {
     members: Vec<Const>,
     numbers: Vec<Value>,
     codes: Vec<Code>,
-    index: HashTable<(u32, Const)>,
+    index: Index,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -130,6 +129,8 @@ enum Entry {
     Code(u32),
 }
 
+/// Few modules have more.
+const TYPICAL_OBJECTS: usize = 2048;
 const SINGLETONS: [Entry; 4] = [Entry::None, Entry::Ellipsis, Entry::Bool(false), Entry::Bool(true)];
 
 impl Default for Pool {
@@ -140,7 +141,7 @@ impl Default for Pool {
             members: Vec::new(),
             numbers: Vec::new(),
             codes: Vec::new(),
-            index: HashTable::new(),
+            index: Index::default(),
         }
     }
 }
@@ -148,9 +149,7 @@ impl Default for Pool {
 impl Pool {
     /// Forgets every object and keeps the memory, for the next module.
     pub fn clear(&mut self) {
-        let used = self.index.len();
-        self.index.clear();
-        self.index.shrink_to(used.max(4096), |_| 0);
+        self.index.clear(TYPICAL_OBJECTS);
         self.entries.truncate(SINGLETONS.len());
         self.data.clear();
         self.members.clear();
@@ -171,10 +170,15 @@ impl Pool {
     }
 
     /// Adds a `str`, given as [`Value::Str`] holds it.
-    #[inline]
     pub fn str(&mut self, text: &[u8]) -> Const {
-        let same = |pool: &Self, entry| matches!(entry, Entry::Str(span) if pool.data[span.range()] == *text);
-        self.intern(hash(text), same, |pool| Entry::Str(append(&mut pool.data, text)))
+        let make = |pool: &mut Self| Entry::Str(append(&mut pool.data, text));
+        let Some(key) = short_key(text) else {
+            let same = |pool: &Self, entry| matches!(entry, Entry::Str(span) if pool.data[span.range()] == *text);
+            return self.intern(hash(text), same, make);
+        };
+        let same =
+            |pool: &Self, entry| matches!(entry, Entry::Str(span) if short_key(&pool.data[span.range()]) == Some(key));
+        self.intern(mix(key.0 ^ key.2 as u64, key.1), same, make)
     }
 
     /// Adds a `bytes`.
@@ -223,7 +227,7 @@ impl Pool {
     ///
     /// # Panics
     /// If `value` is or holds a list, dict or set. Validation refuses a tree with such a constant.
-    #[inline]
+    #[inline(always)]
     pub fn value(&mut self, value: ValueRef<'_>) -> Const {
         match value {
             ValueRef::None => Const::NONE,
@@ -310,6 +314,7 @@ impl Pool {
         })
     }
 
+    #[inline(never)]
     fn rare_value(&mut self, value: ValueRef<'_>) -> Const {
         // No NaN equals another, so each is a constant of its own.
         let same_float = |a: f64, b: f64| a == b && a.to_bits() == b.to_bits();
@@ -371,15 +376,12 @@ impl Pool {
         same: impl Fn(&Self, Entry) -> bool,
         make: impl FnOnce(&mut Self) -> Entry,
     ) -> Const {
-        // The table takes its buckets from the low bits and its tags from the high ones.
-        let widen = |hash: u32| u64::from(hash) << 32 | u64::from(hash);
-        let found = self.index.find(widen(hash), |&(other, id)| other == hash && same(self, self.entries[id.index()]));
-        if let Some(&(_, id)) = found {
-            return id;
+        if let Some(found) = self.index.find(hash, |id| same(self, self.entries[id as usize])) {
+            return Const(found);
         }
         let entry = make(self);
         let id = self.push(entry);
-        self.index.insert_unique(widen(hash), (hash, id), |&(hash, _)| widen(hash));
+        self.index.add(hash, id.0);
         id
     }
 
@@ -390,17 +392,35 @@ impl Pool {
     }
 }
 
+/// All of a text of up to 16 bytes, as most names are, in numbers that take no loop to hash or compare.
+#[inline(always)]
+fn short_key(text: &[u8]) -> Option<(u64, u64, usize)> {
+    let (start, end) = match (text.len(), text) {
+        (17.., _) => return None,
+        (8.., _) => (u64::from_le_bytes(*text.first_chunk()?), u64::from_le_bytes(*text.last_chunk()?)),
+        (4.., _) => (u32::from_le_bytes(*text.first_chunk()?).into(), u32::from_le_bytes(*text.last_chunk()?).into()),
+        (len, [first, ..]) => (u64::from(*first) << 8, u64::from(text[len / 2]) << 8 | u64::from(text[len - 1])),
+        (_, []) => (0, 0),
+    };
+    Some((start, end, text.len()))
+}
+
+#[inline(always)]
+fn mix(a: u64, b: u64) -> u32 {
+    let product = u128::from(a ^ 0x243f_6a88_85a3_08d3) * u128::from(b ^ 0x9e37_79b9_7f4a_7c15);
+    ((product as u64 ^ (product >> 64) as u64) >> 32) as u32
+}
+
 #[inline(always)]
 fn hash(value: impl std::hash::Hash) -> u32 {
-    FxBuildHasher.hash_one(value) as u32
+    mix(FxBuildHasher.hash_one(value), 0)
 }
 
 #[inline(always)]
 fn hash_members(members: impl Iterator<Item = Const>) -> u32 {
-    hash(
-        members
-            .fold(1u64, |sum, member| (sum.rotate_left(26) ^ u64::from(member.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15)),
-    )
+    let step =
+        |sum: u64, member: Const| (sum.rotate_left(26) ^ u64::from(member.0)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+    mix(members.fold(1, step), 0)
 }
 
 #[inline(always)]

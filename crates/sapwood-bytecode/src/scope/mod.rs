@@ -320,18 +320,20 @@ impl Scopes {
     }
 
     /// What `name` stands for when written in the open `scope`: `__x` in `class C` is `_C__x`.
-    #[inline]
+    #[inline(always)]
     pub fn mangle(&self, scope: ScopeId, name: Name, pool: &mut Pool) -> Name {
-        let scope = &self[scope];
-        match scope.class_name {
-            Some(class) if pool.data(name).starts_with(b"__") => {
-                let mangled = private_name(class, name, pool);
-                match scope.mangles_only {
-                    Some(parameters) if !self.usage(parameters, mangled).contains(Usage::MANGLED) => name,
-                    _ => mangled,
-                }
-            }
+        match self[scope].class_name {
+            Some(class) if pool.data(name).starts_with(b"__") => self.mangle_in_class(scope, class, name, pool),
             _ => name,
+        }
+    }
+
+    #[inline(never)]
+    fn mangle_in_class(&self, scope: ScopeId, class: Name, name: Name, pool: &mut Pool) -> Name {
+        let mangled = private_name(class, name, pool);
+        match self[scope].mangles_only {
+            Some(parameters) if !self.usage(parameters, mangled).contains(Usage::MANGLED) => name,
+            _ => mangled,
         }
     }
 
