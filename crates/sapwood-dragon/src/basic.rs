@@ -163,6 +163,14 @@ impl Model {
         }
     }
 
+    /// The lowest type that holds an IEEE double, which is the type of `1.5`.
+    pub const fn wide_real(self) -> Basic {
+        match self {
+            Self::Book => Float,
+            Self::C => Double,
+        }
+    }
+
     /// What the offset of a value of the type must be a multiple of.
     pub const fn align(self, basic: Basic) -> u32 {
         match self {

@@ -7,7 +7,7 @@ use crate::code::{Bits, Operand};
 use crate::messages::translate as say;
 use crate::syntax::{ExprId, ExprKind, Literal, MAX_DEPTH, Operator};
 use crate::types::TypeId;
-use crate::{Basic, Model, Refusable};
+use crate::{Basic, Refusable};
 
 impl Translator<'_> {
     #[inline]
@@ -17,15 +17,10 @@ impl Translator<'_> {
             Literal::Char(value) => (Operand::Char(value), Basic::Char),
             Literal::Integer(value) if Basic::Int.holds(value) => (Operand::integer(value), Basic::Int),
             Literal::Integer(value) | Literal::Long(value) => (Operand::integer(value), Basic::Long),
-            Literal::Real(value) => (self.real(value, self.wide_real()), self.wide_real()),
+            Literal::Real(value) => (Operand::Real(Bits(value.to_bits())), self.out.options.model.wide_real()),
             Literal::Float(value) => (self.real(value, Basic::Float), Basic::Float),
         };
         Value { address, ty: TypeId::of(basic) }
-    }
-
-    /// The lowest type that holds an IEEE double.
-    pub fn wide_real(&self) -> Basic {
-        if self.out.options.model == Model::Book { Basic::Float } else { Basic::Double }
     }
 
     /// `id` as a constant of type `target`, if it is a literal, perhaps negated, that needs narrowing but fits.

@@ -21,12 +21,31 @@ impl Translator<'_> {
             }
             ExprKind::Literal(Literal::Bool(truth)) => (self.literal(Literal::Bool(truth)), "E → true | false"),
             ExprKind::Literal(literal) => (self.literal(literal), "E → num"),
-            ExprKind::Keep(inner) => return self.value(inner).inspect(|&value| _ = self.kept.insert(inner, value)),
+            ExprKind::Keep(inner) => return self.nested(span, |this| this.keep(inner, span)),
             ExprKind::Again(inner) => return Ok(*self.kept.get(&inner).expect("`Again` comes after its `Keep`")),
             _ => self.nested(span, |this| this.compound(id, span))?,
         };
         self.tell(span, start, || EventKind::Value { rule, ty: value.ty, address: value.address });
         Ok(value)
+    }
+
+    fn keep(&mut self, id: ExprId, span: Span) -> Refusable<Value> {
+        let value = self.value(id).map(|value| self.snapshot(value, span))?;
+        self.kept.insert(id, value);
+        Ok(value)
+    }
+
+    /// `value`, at an address that no later assignment changes.
+    fn snapshot(&mut self, Value { address: value, ty }: Value, span: Span) -> Value {
+        let is_variable = matches!(value, Operand::Variable(_));
+        Value {
+            address: if is_variable {
+                self.compute(span, |to| Op::Copy { to: Operand::Temp(to), value })
+            } else {
+                value
+            },
+            ty,
+        }
     }
 
     /// Translates an expression whose value nobody wants.
@@ -103,7 +122,7 @@ impl Translator<'_> {
         let (right, right_type) = self.number(right, operator.symbol(), right_span)?;
         let ty = match (operator, Self::max(left_type, right_type)) {
             (Operator::Remainder, ty) if ty.is_real() => return refuse(say::remainder_of_real(self.lang, ty), span),
-            (Operator::RealDivide, ty) => Self::max(ty, self.wide_real()),
+            (Operator::RealDivide, ty) => Self::max(ty, self.out.options.model.wide_real()),
             (_, ty) => ty,
         };
         let (left, right) = (self.widen(left, ty, left_span), self.widen(right, ty, right_span));
@@ -173,8 +192,8 @@ impl Translator<'_> {
             return refuse(say::assign_to_array(self.lang, self.out.describe(place.ty)), span);
         }
         let mut old = self.load(place, target_span)?;
-        if give_old && matches!(old.address, Operand::Variable(_)) {
-            old.address = self.compute(span, |to| Op::Copy { to: Operand::Temp(to), value: old.address });
+        if give_old {
+            old = self.snapshot(old, span);
         }
         let amount = self.value(by)?;
         self.warn_if_narrowed(by, amount.ty, place.ty);

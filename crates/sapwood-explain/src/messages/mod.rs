@@ -1,5 +1,7 @@
 //! The message catalogue, one page for each subject. See [`sapwood_source::messages`].
 
+pub mod bridge;
+pub mod dragon;
 pub mod evaluation;
 pub mod explorer;
 pub mod flow;

@@ -12,6 +12,7 @@ messages! {
     declare() { en: "Declarations", zh: "声明" }
     translate() { en: "Translation", zh: "翻译" }
     run() { en: "Running", zh: "运行" }
+    compare() { en: "Side by side", zh: "两种代码对照" }
 
     skipped(count) { en: "Further steps are left out here: {count} in all.", zh: "此处略去其余 {count} 步。" }
 }

@@ -68,6 +68,8 @@ pub enum Phase {
     Translate,
     /// Dragon: the machine runs.
     Run,
+    /// Annotated Python: each statement is shown as stack code beside three-address code.
+    Compare,
 }
 
 /// A phase with its name for people.
@@ -202,6 +204,7 @@ impl Phase {
             Self::Declare => say::declare(lang),
             Self::Translate => say::translate(lang),
             Self::Run => say::run(lang),
+            Self::Compare => say::compare(lang),
         }
     }
 }

@@ -2,11 +2,15 @@ use std::io::Write;
 
 use sapwood_dragon::code::{self, Program};
 use sapwood_dragon::machine::{Limits, Machine};
-use sapwood_dragon::{Jumps, Options};
+use sapwood_dragon::{Jumps, Options, compile};
+use sapwood_explain::bridge;
 use sapwood_source::Diagnostic;
+use sapwood_syntax::Mode;
+use serde::Serialize;
+use serde_json::json;
 
 use crate::console::Console;
-use crate::dragon::jumps_parser;
+use crate::dragon::{Language, jumps_parser};
 use crate::outcome::{Outcome, Stop};
 use crate::source::SourceArgs;
 use crate::storage::StorageArgs;
@@ -18,10 +22,15 @@ Examples:
   sapwood tac -c 'int[2][3] a; int c, i, j, x; x = c + a[i][j];'
   sapwood tac -c 'a == b && (c == d || e == f)' --jumps backpatch
   sapwood tac -c 'a + a * (b - c) + (b - c) * d' --form dag --format svg > dag.svg
-  sapwood tac -c 'int n, f = 1; while (n > 1) f *= n--;' --run --let n=5")]
+  sapwood tac -c 'int n, f = 1; while (n > 1) f *= n--;' --run --let n=5
+  sapwood tac --language python -c 's: short; x: float = s / 2' --form stack")]
 pub struct Args {
     #[command(flatten)]
     source: SourceArgs,
+
+    /// The language of the source [default: Python for a .py file, and otherwise Dragon]
+    #[arg(long, ignore_case = true)]
+    language: Option<Language>,
 
     /// How to show the code
     #[arg(long, default_value = "code", ignore_case = true, conflicts_with = "run")]
@@ -73,6 +82,8 @@ enum Form {
     Dag,
     /// Basic blocks and the flow graph
     Cfg,
+    /// Each statement of a Python source beside CPython's stack code for it
+    Stack,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -90,26 +101,17 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     let source = args.source.read()?;
     let options =
         Options { jumps: args.jumps, order: args.storage.order, model: args.storage.model, lang: console.lang };
-    let text = source.dragon_text();
+    let is_python = args.language.or(source.language()) == Some(Language::Python);
+    let python = is_python.then(|| console.parse(&source, Mode::Exec)).transpose()?;
+    let text = python.as_ref().map_or_else(|| source.dragon_text(), |tree| tree.source().into());
     let refuse = |console: &mut Console, error| console.refuse(&source.name, &text, error);
-    let mut program = sapwood_dragon::compile(&text, options).map_err(|error| refuse(console, error))?;
-    console.with_report(|report| report.diagnose(&source.name, &text, program.warnings.drain(..)))?;
-    if !args.run {
-        return show(&program, &text, &args, console)?.map_err(|error| refuse(console, error));
-    }
-    let limits = Limits { steps: args.max_steps, depth: args.max_depth, memory: args.max_memory };
-    let mut machine = Machine::new(&program, limits).map_err(|error| refuse(console, error))?;
-    args.lets.iter().try_for_each(|given| machine.set(given)).map_err(|error| Stop::BadInput(error.message))?;
-    machine.run().map_err(|error| refuse(console, error))?;
-    if args.format == Format::Text {
-        return Ok(write!(console, "{}", machine.results())?);
-    }
-    serde_json::to_writer(&mut *console, &machine.results())?;
-    Ok(writeln!(console)?)
-}
 
-/// The inner error says why the program cannot be shown in this form.
-fn show(program: &Program, text: &str, args: &Args, console: &mut Console) -> Outcome<Result<(), Diagnostic>> {
+    let program = python.as_ref().map_or_else(|| compile(&text, options), |tree| bridge::translate(tree, options));
+    let mut program = program.map_err(|error| refuse(console, error))?;
+    console.with_report(|report| report.diagnose(&source.name, &text, program.warnings.drain(..)))?;
+    if args.run {
+        return execute(&program, &args, console, refuse);
+    }
     let form = match args.form {
         Form::Code => code::Form::Code,
         Form::Quads => code::Form::Quads,
@@ -117,15 +119,43 @@ fn show(program: &Program, text: &str, args: &Args, console: &mut Console) -> Ou
         Form::Indirect => code::Form::Indirect,
         Form::Dag => code::Form::Dag,
         Form::Cfg => code::Form::Cfg,
+        Form::Stack => {
+            let tree = python.as_ref().ok_or_else(|| Stop::Trouble("`--form stack` is for Python source".into()))?;
+            let statements = bridge::compare(tree, &program).map_err(|error| refuse(console, error))?;
+            let texts = statements.iter().map(|statement| statement.to_text(options.lang));
+            return match args.format {
+                Format::Text => Ok(write!(console, "{}", texts.collect::<Vec<_>>().join("\n"))?),
+                _ => write_json(console, &json!({ "statements": statements })),
+            };
+        }
     };
     let shown = match args.format {
-        Format::Text => form.text(program, text),
-        Format::Json => Ok(serde_json::to_string(&form.data(program, text))? + "\n"),
-        Format::Svg => form.graph(program).map(|graph| graph.to_svg(&form.caption(program)).to_string()),
-        Format::Dot => form.graph(program).map(|graph| graph.to_dot()),
+        Format::Json => return write_json(console, &form.data(&program, &text)),
+        Format::Text => form.text(&program, &text),
+        Format::Svg => form.graph(&program).map(|graph| graph.to_svg(&form.caption(&program)).to_string()),
+        Format::Dot => form.graph(&program).map(|graph| graph.to_dot()),
     };
-    match shown {
-        Ok(shown) => Ok(Ok(console.write_all(shown.as_bytes())?)),
-        Err(error) => Ok(Err(error)),
+    let shown = shown.map_err(|error| refuse(console, error))?;
+    Ok(console.write_all(shown.as_bytes())?)
+}
+
+fn execute(
+    program: &Program,
+    args: &Args,
+    console: &mut Console,
+    refuse: impl Fn(&mut Console, Diagnostic) -> Stop,
+) -> Outcome {
+    let limits = Limits { steps: args.max_steps, depth: args.max_depth, memory: args.max_memory };
+    let mut machine = Machine::new(program, limits).map_err(|error| refuse(console, error))?;
+    args.lets.iter().try_for_each(|given| machine.set(given)).map_err(|error| Stop::BadInput(error.message))?;
+    machine.run().map_err(|error| refuse(console, error))?;
+    match args.format {
+        Format::Text => Ok(write!(console, "{}", machine.results())?),
+        _ => write_json(console, &machine.results()),
     }
+}
+
+fn write_json(console: &mut Console, value: &impl Serialize) -> Outcome {
+    serde_json::to_writer(&mut *console, value)?;
+    Ok(writeln!(console)?)
 }
