@@ -1,3 +1,5 @@
+use wide::u8x32;
+
 use crate::Span;
 
 /// A place in a text, as CPython's trees count it.
@@ -37,21 +39,24 @@ impl LineIndex {
     /// Indexes `text`, which must be shorter than 4 GiB.
     pub fn new(text: &str) -> Self {
         let bytes = text.as_bytes();
+        let (whole, rest) = bytes.as_chunks::<32>();
+        let mut last = [0; 32];
+        last[..rest.len()].copy_from_slice(rest);
         let mut starts = Vec::with_capacity(bytes.len() / 24 + 2);
-        starts.push(0);
-        for at in memchr::memchr2_iter(b'\n', b'\r', bytes) {
-            if bytes[at] == b'\n' || bytes.get(at + 1) != Some(&b'\n') {
-                starts.push(at as u32 + 1);
+        let mut blocks = Vec::with_capacity(whole.len() + 1);
+        // What the block before ended with. The text starts as if after a line feed.
+        let (mut after_feed, mut after_return) = (1, 0);
+        for &chunk in whole.iter().chain([&last]) {
+            let find = |byte| u8x32::from(chunk).simd_eq(u8x32::splat(byte)).to_bitmask();
+            let (feeds, returns) = (find(b'\n'), find(b'\r'));
+            let start_bits = (feeds << 1 | after_feed) | (returns << 1 | after_return) & !feeds;
+            (after_feed, after_return) = (feeds >> 31, returns >> 31);
+            let (offset, mut left) = (32 * blocks.len() as u32, start_bits);
+            blocks.push(Block { starts_before: starts.len() as u32, start_bits });
+            while left != 0 {
+                starts.push(offset + left.trailing_zeros());
+                left &= left - 1;
             }
-        }
-        let mut blocks = vec![Block::default(); bytes.len() / 32 + 1];
-        for &start in &starts {
-            blocks[start as usize / 32].start_bits |= 1 << (start % 32);
-        }
-        let mut seen = 0;
-        for block in &mut blocks {
-            block.starts_before = seen;
-            seen += block.start_bits.count_ones();
         }
         Self { starts, blocks, len: bytes.len() as u32 }
     }

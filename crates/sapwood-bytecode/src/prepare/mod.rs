@@ -58,20 +58,24 @@ fn fold_expressions(original: &Tree, tree: &mut Cow<'_, Tree>, context: &Context
     let mut spared = None;
     let mut is_spared = |id| spared.get_or_insert_with(|| spared_expressions(original, context)).contains(&id);
     for (id, expr) in original.all::<Expr>() {
-        match expr.kind {
-            ExprKind::Name { id: name, ctx: Access::Load } if &original[name] == "__debug__" && !is_spared(id) => {
-                let value = Constant::Bool(context.optimize == 0);
-                tree.to_mut()[id].kind = ExprKind::Constant { value, kind: Prefix::None };
-            }
-            ExprKind::BinOp { left, op: Operator::Mod, right } => {
-                if let Some(parts) = format::parts(original, left, right)
-                    && !is_spared(id)
-                {
-                    let tree = tree.to_mut();
-                    tree[id].kind = format::joined_string(tree, &parts);
-                }
-            }
-            _ => {}
+        if let ExprKind::BinOp { left, op: Operator::Mod, right } = expr.kind
+            && let Some(parts) = format::parts(original, left, right)
+            && !is_spared(id)
+        {
+            let tree = tree.to_mut();
+            tree[id].kind = format::joined_string(tree, &parts);
+        }
+    }
+    if !original.may_contain_text("__debug__") {
+        return;
+    }
+    for (id, expr) in original.all::<Expr>() {
+        if let ExprKind::Name { id: name, ctx: Access::Load } = expr.kind
+            && &original[name] == "__debug__"
+            && !is_spared(id)
+        {
+            let value = Constant::Bool(context.optimize == 0);
+            tree.to_mut()[id].kind = ExprKind::Constant { value, kind: Prefix::None };
         }
     }
 }

@@ -86,6 +86,12 @@ impl Tree {
         &self.source
     }
 
+    /// False if no identifier can be `text`. This is much quicker than looking at each.
+    pub fn may_contain_text(&self, text: &str) -> bool {
+        let finder = memchr::memmem::Finder::new(text);
+        [&self.source, &self.added_text].iter().any(|buffer| finder.find(buffer.as_bytes()).is_some())
+    }
+
     /// The line index of the source, made on first use.
     #[inline]
     pub fn lines(&self) -> &LineIndex {
