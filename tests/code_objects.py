@@ -6,10 +6,10 @@ import marshal
 import types
 import warnings
 
-FIELDS = (
-    "name qualname filename firstlineno flags argcount posonlyargcount kwonlyargcount stacksize "
-    "code names varnames cellvars freevars linetable exceptiontable"
-).split()
+FIELDS = [
+    "name", "qualname", "filename", "firstlineno", "flags", "argcount", "posonlyargcount", "kwonlyargcount",
+    "stacksize", "code", "names", "varnames", "cellvars", "freevars", "linetable", "exceptiontable",
+]  # fmt: skip
 REFUSALS = (SyntaxError, ValueError, MemoryError, RecursionError, SystemError)
 
 

@@ -16,28 +16,34 @@ def many(template, count, separator=", "):
 
 
 SCOPES = [
-    "def f(a, b):\n  def g():\n    nonlocal b\n    global a\n    return lambda: (a, b)\n  class C:\n    a = b\n    m = lambda: a",
+    "def f(a, b):\n  def g():\n    nonlocal b\n    global a\n    return lambda: (a, b)\n  class C:\n    a = b\n"
+    "    m = lambda: a",
     "def f(x):\n  class C:\n    global x\n    y = x\n    def m(): return x",
     "def f():\n  global g, C\n  def g(): lambda: 0\n  class C:\n    def m(): pass",
     "def f(x): return [x for x in x], [lambda: x for x in x], [x for y in x], [[x for x in x] for x in x]",
     "def f(k): return [lambda: ([lambda: k for k in a], lambda: k) for b in c]",
     "def f(x):\n  def g(): return [x for x in a], [x for y in a], lambda: x",
     "def f(x):\n  def g(): return x, [lambda: x for x in a]",
-    "[y := x for x in a if (z := x)]\ndef f():\n  global y\n  return [[y := 1, w := 2] for x in a], (v := x for x in a)",
+    "[y := x for x in a if (z := x)]\ndef f():\n  global y\n"
+    "  return [[y := 1, w := 2] for x in a], (v := x for x in a)",
     "def f(v):\n  class C:\n    v = w = 1\n    [(v, w, __class__) for u in v]\n    [lambda: __class__ for u in w]",
     "import os\n[os.sep() for x in os.sep()]\ndef f(os): os.sep()",
-    "class _A:\n  import __m, __m.n, a.__b as __c\n  from __m import __x as __y, __z\n  def __f(__a, *, __k=1, __t: t): g(__k=__a.__b__, **__c.__d)",
+    "class _A:\n  import __m, __m.n, a.__b as __c\n  from __m import __x as __y, __z\n"
+    "  def __f(__a, *, __k=1, __t: t): g(__k=__a.__b__, **__c.__d)",
     "class C[T: [__U for __U in a], __U]: pass",
     "class __:\n  __x = __y.__z",
     "class C[__T: __U, __U](__B[__T], m=lambda: (__T, __V)):\n  __x: __T\n  def f[__W](s, a: __W = __T): return __U",
-    "def f(T, format):\n  class C:\n    T = 1\n    global G\n    type A[U: (T, G)] = ([T for u in U], format)\n    def m(a: [format for format in T]): pass",
+    "def f(T, format):\n  class C:\n    T = 1\n    global G\n    type A[U: (T, G)] = ([T for u in U], format)\n"
+    "    def m(a: [format for format in T]): pass",
     "def f(format):\n  def g(a: format, b: [lambda: format for format in a]): pass",
     "def f(y):\n  x: (lambda: y)\n  (z): int\n  w: [v := 1 for u in y]\n  return z, v",
     "def f[T](a=1, *, b=2): pass\ndef g[T](*, b=2): pass\ndef h[*T = *U, **P = [int]](*a: *T): pass",
-    "class C:\n  def f(s): super().a, super().b(), super(C, s).c, super().__class__, super(*a).d, super(a=1).e\n  def g(): super().a",
+    "class C:\n  def f(s): super().a, super().b(), super(C, s).c, super().__class__, super(*a).d, super(a=1).e\n"
+    "  def g(): super().a",
     "class C:\n  def f(s): lambda: s; [super().a for x in s], (super().a for x in s)\n  def g(s, super): super().a",
     "super = 1\nclass C:\n  def f(s): super().a",
-    "class C:\n  self.z = 0\n  def f(self):\n    self.b = self.__a = self.b = o.c = 0\n    self.d += 1\n    class D: self.e = 0",
+    "class C:\n  self.z = 0\n  def f(self):\n    self.b = self.__a = self.b = o.c = 0\n    self.d += 1\n"
+    "    class D: self.e = 0",
 ]  # fmt: skip
 
 ANNOTATIONS = [
@@ -77,7 +83,8 @@ OTHERS = [
     "from __future__ import barry_as_FLUFL, division\ndef f(): a <> b",
     *(f"x = {text!r} % (a, b)" for text in ["%s%r", "%%%a %-5s%%", "%05s%.s", "%10.2r%+ #s", "%100s%s", "%s%.100s", "%s", "%s%d", "%s%s%", "%s%(a)s", "é%0s%-s"]),
     "'' % (), 'a' % (), '%s' % (*a,), b'%s' % (a,), '%s' % ('%s' % (__debug__,),)",
-    "match a:\n  case __debug__.b | -0.0 | -0 | 1 - 0j | -99999999999999999999: pass\n  case {-1: b, c.d: _, **e}: pass",
+    "match a:\n  case __debug__.b | -0.0 | -0 | 1 - 0j | -99999999999999999999: pass\n"
+    "  case {-1: b, c.d: _, **e}: pass",
     "(a\n .b\n .名字(c,\n  d=1)\n .e) += 1\ndel (a\n.b)",
     "async def f():\n  any(x async for x in a), all(await x for x in a), tuple(x for x in a), any([x for x in a])",
     "class C:\n  type A = (lambda: 0)\n  async def f(a: [x for x in y], b: {x: x for x in y}, c: {x for x in y}): pass",

@@ -90,7 +90,9 @@ impl Validator<'_> {
             }
             ExprKind::NamedExpr { target, value } => {
                 require_type(tree.kind(target) == Kind::Name, "NamedExpr target must be a Name")?;
-                self.value(value)
+                self.value(value)?;
+                // CPython does not check this, and makes code that leaves a stray value on the stack.
+                self.context(target, Context::Store)
             }
             ExprKind::BinOp { left, right, .. } => self.each([left, right]),
             ExprKind::UnaryOp { operand: value, .. }
