@@ -113,6 +113,7 @@ pub enum Feature {
     BareExceptTuples,
     LazyImports,
     UnpackingInComprehensions,
+    PlusInPatterns,
 }
 
 impl Feature {
@@ -127,7 +128,7 @@ impl Feature {
             Self::TypeParameters => 12,
             Self::TypeParameterDefaults => 13,
             Self::TemplateStrings | Self::BareExceptTuples => 14,
-            Self::LazyImports | Self::UnpackingInComprehensions => 15,
+            Self::LazyImports | Self::UnpackingInComprehensions | Self::PlusInPatterns => 15,
         })
     }
 }

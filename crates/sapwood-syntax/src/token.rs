@@ -58,6 +58,15 @@ macro_rules! token_kinds {
                 matches!(self, $(Self::$Operator)|*)
             }
 
+            /// The reserved word that is spelled so.
+            #[inline]
+            pub fn keyword(word: &str) -> Option<Self> {
+                match word {
+                    $( $keyword_text => Some(Self::$Keyword), )*
+                    _ => None,
+                }
+            }
+
             /// Whether this is a reserved word.
             pub const fn is_keyword(self) -> bool {
                 matches!(self, $(Self::$Keyword)|*)

@@ -94,7 +94,9 @@ impl Reader<'_> {
             return self.atom().map(drop);
         }
         let is_imaginary = |r: &Self, number| r.spelling(number).ends_with(['j', 'J']);
-        self.eat(T::Minus);
+        if !self.eat(T::Minus) && self.version.has(Feature::PlusInPatterns) {
+            self.eat(T::Plus);
+        }
         let first = self.number()?;
         if self.expect_any(&[T::Plus, T::Minus]).is_none() {
             return Some(());

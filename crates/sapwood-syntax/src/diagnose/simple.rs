@@ -63,7 +63,13 @@ impl Reader<'_> {
         self.version.has(Feature::LazyImports).then_some(())?;
         self.word("lazy")?;
         self.require_next(&[T::Import, T::From])?;
-        self.keyword_statement()
+        let start = self.at;
+        self.keyword_statement()?;
+        let words = [start, start + 1, start + 2].map(|index| self.spelling(index));
+        if words == ["from", "__future__", "import"] {
+            return self.report(Place::token(start - 1), "lazy from __future__ import is not allowed");
+        }
+        Some(())
     }
 
     /// What follows `import` at the start of a statement.

@@ -3,7 +3,7 @@
 use super::expression::Level;
 use super::{Parsed, Parser};
 use crate::tree::{Comprehension, Context, Expr, ExprId, ExprKind, Exprs, Id, List};
-use crate::{Feature, TokenKind as T};
+use crate::{Feature, Precedence, TokenKind as T};
 
 impl Parser<'_> {
     /// '(' \[yield_expression | named_expression | tuple_members | generator\] ')'
@@ -84,7 +84,7 @@ impl Parser<'_> {
         let (keys, values) = (self.open_list(), self.open_list());
         loop {
             self.expect(if key.is_some() { T::Colon } else { T::DoubleStar })?;
-            let value = self.above(if key.is_some() { Level::None } else { Level::Comparison })?;
+            let value = if key.is_some() { self.expression()? } else { self.unpacked_mapping()? };
             if self.at_comprehension() && self.is_empty(values) {
                 self.require(key.is_some() || self.options.version.has(Feature::UnpackingInComprehensions))?;
                 let generators = self.generators_until(value, T::RightBrace)?;
@@ -98,6 +98,16 @@ impl Parser<'_> {
             }
             key = if self.at(T::DoubleStar) { None } else { Some(self.expression()?) };
         }
+    }
+
+    /// bitwise_or, or any expression before the `for` of `{**a or b for ...}`
+    fn unpacked_mapping(&mut self) -> Parsed<ExprId> {
+        let (start, value) = (self.start(), self.expression()?);
+        let is_bare = self.tree[value].span.start == start;
+        self.require(
+            !is_bare || Precedence::of(&self.tree, value) > Precedence::Comparison || self.at_comprehension(),
+        )?;
+        Ok(value)
     }
 
     /// `first` (',' star_named_expression)* \[','\] `closer`

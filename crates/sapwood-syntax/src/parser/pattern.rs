@@ -1,10 +1,10 @@
 //! The patterns of `case` clauses.
 
 use super::{Failed, Parsed, Parser};
-use crate::TokenKind as T;
 use crate::tree::{
     Constant, Context, ExprId, ExprKind, Kind, Operator, Pattern, PatternId, PatternKind, Text, UnaryOp,
 };
+use crate::{Feature, TokenKind as T};
 
 impl Parser<'_> {
     /// maybe_star_pattern ',' maybe_star_pattern,* | pattern
@@ -141,15 +141,17 @@ impl Parser<'_> {
         Ok(PatternKind::MatchClass { cls, patterns, kwd_attrs, kwd_patterns })
     }
 
-    /// strings | \['-'\] NUMBER \[('+' | '-') IMAGINARY\]
+    /// strings | \['-' | '+'\] NUMBER \[('+' | '-') IMAGINARY\]
     fn literal(&mut self) -> Parsed<ExprId> {
         if matches!(self.kind, T::String | T::FStringStart | T::TStringStart) {
             return self.strings();
         }
         let (start, negative) = (self.start(), self.eat(T::Minus));
+        let positive = !negative && self.options.version.has(Feature::PlusInPatterns) && self.eat(T::Plus);
         let (mut left, left_is_imaginary) = self.pattern_number()?;
-        if negative {
-            left = self.expr(start, ExprKind::UnaryOp { op: UnaryOp::USub, operand: left });
+        if negative || positive {
+            let op = if negative { UnaryOp::USub } else { UnaryOp::UAdd };
+            left = self.expr(start, ExprKind::UnaryOp { op, operand: left });
         }
         if !matches!(self.kind, T::Plus | T::Minus) {
             return Ok(left);

@@ -171,6 +171,7 @@ impl Parser<'_> {
             self.comma_separated(|parser| parser.alias(Self::identifier))?
         };
         if level == 0 && module.is_some_and(|module| self.text(module) == "__future__") {
+            self.require(!is_lazy)?;
             let imported = &self.tree[names];
             self.diamond_operator |= imported.iter().any(|&alias| self.text(self.tree[alias].name) == "barry_as_FLUFL");
         }

@@ -214,10 +214,12 @@ impl<'t> Writer<'t> {
     /// `ｉｆ` is a name, and the tree holds it as `if`: a full-width letter keeps it from becoming the keyword.
     fn added_name(&mut self, name: &str) {
         const TO_FULL_WIDTH: u32 = 'ａ' as u32 - 'a' as u32;
+        if TokenKind::keyword(name).is_none() && name.bytes().all(|byte| byte != b'.') {
+            return self.put(name);
+        }
         for (index, word) in name.split('.').enumerate() {
             self.out.extend((index > 0).then_some(b'.'));
-            let could_be_keyword = word.len() <= 8 && word.bytes().all(|byte| byte.is_ascii_lowercase());
-            let is_keyword = could_be_keyword && TokenKind::KEYWORDS.iter().any(|keyword| keyword.text() == word);
+            let is_keyword = TokenKind::keyword(word).is_some() && word.starts_with(char::is_lowercase);
             if is_keyword && self.style == Style::Source {
                 let wide = char::from_u32(u32::from(word.as_bytes()[0]) + TO_FULL_WIDTH).unwrap_or_default();
                 self.put(wide.encode_utf8(&mut [0; 4]));
