@@ -39,6 +39,18 @@ pub struct Answer {
     pub notes: Vec<String>,
 }
 
+impl Answer {
+    /// The working and the notes, a step a line.
+    pub fn to_text(&self, lang: Lang) -> String {
+        let (word, mut text) = (say::address(lang), String::new());
+        if !self.search.is_empty() {
+            text = format!("{}\n  {}\n", say::which_element(lang, &self.expanded), self.search.join("\n  "));
+        }
+        let next_line = format!("\n  {} = ", " ".repeat(sapwood_draw::columns(&word)));
+        text + &format!("{}\n  {word} = {}\n{}\n", self.element, self.working.join(&next_line), self.notes.join("\n"))
+    }
+}
+
 /// A number, or a simplified formula such as `(j-1)*n + (i-1)`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[serde(untagged)]

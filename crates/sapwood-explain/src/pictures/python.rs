@@ -20,8 +20,13 @@ pub fn python_tree(tree: &Tree) -> draw::Tree {
 
 /// [`python_tree`], and the node of each number. The box for an absent member of a list has none.
 pub fn numbered_python_tree(tree: &Tree) -> (draw::Tree, Vec<Option<Node>>) {
-    let (mut pending, mut nodes) = (Vec::new(), vec![Some(tree.root().into())]);
-    let mut picture = draw::Tree::new(describe(tree, tree.root().into(), draw::Tree::ROOT, &mut pending));
+    numbered_python_subtree(tree, tree.root().into())
+}
+
+/// [`numbered_python_tree`], from `top` down.
+pub fn numbered_python_subtree(tree: &Tree, top: Node) -> (draw::Tree, Vec<Option<Node>>) {
+    let (mut pending, mut nodes) = (Vec::new(), vec![Some(top)]);
+    let mut picture = draw::Tree::new(describe(tree, top, draw::Tree::ROOT, &mut pending));
     while let Some((parent, label, child)) = pending.pop() {
         let number = picture.nodes().len();
         // The key of `**rest` in a dictionary.

@@ -1,9 +1,8 @@
 use std::io::Write;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use sapwood_dragon::address::{Answer, Description, Exercise, Packing, Refusal};
+use sapwood_dragon::address::{Description, Exercise, Packing, Refusal};
 use sapwood_dragon::messages::address as say;
-use sapwood_draw::columns;
 use sapwood_source::Span;
 
 use crate::console::Console;
@@ -84,7 +83,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     }
     for answer in answers {
         match (answer, args.format) {
-            (Ok(answer), Format::Text) => write_working(&answer, console)?,
+            (Ok(answer), Format::Text) => write!(console, "\n{}", answer.to_text(console.lang))?,
             (Ok(answer), Format::Json) => writeln!(console, "{}", serde_json::to_string(&answer)?)?,
             // One bad element does not stop the others.
             (Err(refusal), _) => match refuse(refusal, console) {
@@ -122,17 +121,6 @@ pub fn refuse(refusal: Refusal, console: &mut Console) -> Stop {
     let Refusal { text, mut diagnostic } = refusal;
     diagnostic.span.get_or_insert(Span::new(0, text.len() as u32));
     console.refuse("<argument>", &text, *diagnostic)
-}
-
-fn write_working(answer: &Answer, console: &mut Console) -> Outcome {
-    let (lang, word) = (console.lang, say::address(console.lang));
-    writeln!(console)?;
-    if !answer.search.is_empty() {
-        writeln!(console, "{}\n  {}", say::which_element(lang, &answer.expanded), answer.search.join("\n  "))?;
-    }
-    let next_line = format!("\n  {} = ", " ".repeat(columns(&word)));
-    writeln!(console, "{}\n  {word} = {}", answer.element, answer.working.join(&next_line))?;
-    Ok(writeln!(console, "{}", answer.notes.join("\n"))?)
 }
 
 fn packing_parser() -> impl TypedValueParser<Value = Packing> {
