@@ -12,7 +12,9 @@ pytestmark = pytest.mark.filterwarnings("ignore")
 
 
 def corpus(*targets):
-    sources = [file.read_bytes() for target in targets for file in (Path(__file__).parent / "corpus" / target).iterdir()]
+    sources = [
+        file.read_bytes() for target in targets for file in (Path(__file__).parent / "corpus" / target).iterdir()
+    ]
     assert sources
     return sources
 

@@ -14,7 +14,8 @@ from slips import cpython, differences, ours
 HIGH = range(0x80, 0x100)
 DIGITS = range(0x30, 0x3A)
 ONE_BYTE = [
-    *["ascii", "latin_1", "tis_620", "koi8_r", "koi8_u", "mac_roman", "mac_cyrillic"],
+    *["ascii", "latin_1", "tis_620", "koi8_r", "koi8_u", "cp1125", "kz1048"],
+    *(f"mac_{name}" for name in ("roman", "cyrillic", "iceland", "turkish", "romanian", "croatian")),
     *(f"iso8859_{number}" for number in range(2, 17) if number != 12),
     *(f"cp{number}" for number in range(1250, 1259)),
     *(

@@ -33,9 +33,9 @@ fn check(exercise: &Exercise, element: &str, address: &str) {
     let answers = [exercise.address_of(element), exercise.element_at(address)];
     for answer in answers.into_iter().filter_map(or_drawn) {
         // The element at an element's address has that address.
-        let address = serde_json::to_value(&answer).unwrap()["address"].take();
-        if let Some(Ok(found)) = address.as_i64().map(|number| exercise.element_at(&number.to_string())) {
-            assert_eq!(serde_json::to_value(&found).unwrap()["address"], address);
+        let address = serde_json::to_string(&answer.address).unwrap();
+        if let Ok(found) = exercise.element_at(&address) {
+            assert_eq!(serde_json::to_string(&found.address).unwrap(), address);
         }
     }
 }

@@ -25,7 +25,8 @@ fuzz_target!(|text: &str| {
                 return sapwood_fuzz::draw(&error, text);
             }
         };
-        let form = [Form::Code, Form::Quads, Form::Triples, Form::Indirect, Form::Dag, Form::Cfg][(text.len() + jumps as usize) % 6];
+        let form = [Form::Code, Form::Quads, Form::Triples, Form::Indirect, Form::Dag, Form::Cfg]
+            [(text.len() + jumps as usize) % 6];
         form.text(&program, text).ok();
         serde_json::to_string(&form.data(&program, text)).unwrap();
         results.extend([false, true].map(|is_watched| run(&program, text, is_watched)).into_iter().flatten());

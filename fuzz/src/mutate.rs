@@ -60,7 +60,8 @@ fn graft(text: &str, chance: &mut Rng) -> Option<String> {
 
     let mut new = String::new();
     for character in form.chars() {
-        let Some(pool) = [('§', &expressions), ('¶', &statements)].into_iter().find(|hole| hole.0 == character) else {
+        let Some(pool) = [('§', &expressions), ('¶', &statements)].into_iter().find(|hole| hole.0 == character)
+        else {
             new.push(character);
             continue;
         };

@@ -135,6 +135,30 @@ static CODECS: &[Codec] = &[
     one_byte("koi8_u", "", Web(&web::KOI8_U_INIT), &[Is(0xAE, '\u{255D}'), Is(0xBE, '\u{256C}')]),
     one_byte("mac_roman", "macintosh macroman", Web(&web::MACINTOSH_INIT), &[]),
     one_byte("mac_cyrillic", "maccyrillic", Web(&web::X_MAC_CYRILLIC_INIT), &[]),
+    one_byte("mac_iceland", "maciceland", Web(&web::MACINTOSH_INIT), &[
+        Is(0xA0, 'Ý'), Is(0xDC, 'Ð'), Is(0xDD, 'ð'), Is(0xDE, 'Þ'), Is(0xDF, 'þ'), Is(0xE0, 'ý'),
+    ]),
+    one_byte("mac_turkish", "macturkish", Web(&web::MACINTOSH_INIT), &[
+        Is(0xDA, 'Ğ'), Is(0xDB, 'ğ'), Is(0xDC, 'İ'), Is(0xDD, 'ı'), Is(0xDE, 'Ş'), Is(0xDF, 'ş'),
+        Is(0xF5, '\u{F8A0}'),
+    ]),
+    one_byte("mac_romanian", "", Web(&web::MACINTOSH_INIT), &[
+        Is(0xAE, 'Ă'), Is(0xAF, 'Ș'), Is(0xBE, 'ă'), Is(0xBF, 'ș'), Is(0xDE, 'Ț'), Is(0xDF, 'ț'),
+    ]),
+    one_byte("mac_croatian", "", Web(&web::MACINTOSH_INIT), &[
+        Is(0xA9, 'Š'), Is(0xAE, 'Ž'), Is(0xB4, '∆'), Is(0xB9, 'š'), Is(0xBE, 'ž'), Is(0xC6, 'Ć'), Is(0xC8, 'Č'),
+        Is(0xD0, 'Đ'), Is(0xD8, '\u{F8FF}'), Is(0xD9, '©'), Is(0xDE, 'Æ'), Is(0xDF, '»'), Is(0xE0, '–'),
+        Is(0xE6, 'ć'), Is(0xE8, 'č'), Is(0xF0, 'đ'), Is(0xF9, 'π'), Is(0xFA, 'Ë'), Is(0xFD, 'Ê'), Is(0xFE, 'æ'),
+    ]),
+    one_byte("cp1125", "1125 ibm1125 cp866u ruscii", Web(&web::IBM866_INIT), &[
+        Is(0xF2, 'Ґ'), Is(0xF3, 'ґ'), Is(0xF4, 'Є'), Is(0xF5, 'є'), Is(0xF6, 'І'), Is(0xF7, 'і'), Is(0xF8, 'Ї'),
+        Is(0xF9, 'ї'),
+    ]),
+    one_byte("kz1048", "kz_1048 rk1048 strk1048_2002", Web(&web::WINDOWS_1251_INIT), &[
+        Is(0x8D, 'Қ'), Is(0x8E, 'Һ'), Is(0x9D, 'қ'), Is(0x9E, 'һ'), Is(0xA1, 'Ұ'), Is(0xA2, 'ұ'), Is(0xA3, 'Ә'),
+        Is(0xA5, 'Ө'), Is(0xAA, 'Ғ'), Is(0xAF, 'Ү'), Is(0xB4, 'ө'), Is(0xBA, 'ғ'), Is(0xBC, 'ә'), Is(0xBD, 'Ң'),
+        Is(0xBE, 'ң'), Is(0xBF, 'ү'), NO_CONTROLS,
+    ]),
     one_byte("cp437", "437 cspc8codepage437 ibm437", Dos(437), &[]),
     one_byte("cp720", "", Dos(720), &[]),
     one_byte("cp737", "", Dos(737), &[]),
@@ -227,19 +251,18 @@ static CODECS: &[Codec] = &[
 /// Each module with its aliases, and a comma before the next.
 const UNSUPPORTED: &str = "\
     big5hkscs big5_hkscs hkscs, cp037 037 csibm037 ebcdic_cp_ca ebcdic_cp_nl ebcdic_cp_us ebcdic_cp_wt ibm037 \
-    ibm039, cp1006, cp1026 1026 csibm1026 ibm1026, cp1125 1125 ibm1125 cp866u ruscii, cp1140 1140 cp01140 csibm01140 \
-    ebcdic_us_37_euro ibm01140 ibm1140, cp273 273 ibm273 csibm273, cp424 424 csibm424 ebcdic_cp_he ibm424, cp500 500 \
-    csibm500 ebcdic_cp_be ebcdic_cp_ch ibm500, cp856, cp864 864 csibm864 ibm864, cp875, euc_jis_2004 jisx0213 \
-    eucjis2004 euc_jis2004, euc_jisx0213 eucjisx0213, hp_roman8 roman8 r8 cp1051 ibm1051, hz hzgb hz_gb hz_gb_2312, \
-    idna, iso2022_jp csiso2022jp iso2022jp iso_2022_jp, iso2022_jp_1 iso2022jp_1 iso_2022_jp_1, iso2022_jp_2 \
-    iso2022jp_2 iso_2022_jp_2, iso2022_jp_2004 iso_2022_jp_2004 iso2022jp_2004, iso2022_jp_3 iso2022jp_3 \
-    iso_2022_jp_3, iso2022_jp_ext iso2022jp_ext iso_2022_jp_ext, iso2022_kr csiso2022kr iso2022kr iso_2022_kr, johab \
-    cp1361 ms1361, koi8_t, kz1048 kz_1048 rk1048 strk1048_2002, mac_arabic, mac_croatian, mac_farsi, mac_greek \
-    macgreek, mac_iceland maciceland, mac_latin2 maccentraleurope mac_centeuro maclatin2, mac_romanian, mac_turkish \
-    macturkish, palmos, ptcp154 csptcp154 pt154 cp154 cyrillic_asian, punycode, raw_unicode_escape, shift_jis_2004 \
-    shiftjis2004 sjis_2004 s_jis_2004, shift_jisx0213 shiftjisx0213 sjisx0213 s_jisx0213, undefined, unicode_escape, \
-    utf_16 u16 utf16, utf_16_be unicodebigunmarked utf_16be, utf_16_le unicodelittleunmarked utf_16le, utf_32 u32 \
-    utf32, utf_32_be utf_32be, utf_32_le utf_32le, utf_7 u7 utf7 unicode_1_1_utf_7";
+    ibm039, cp1006, cp1026 1026 csibm1026 ibm1026, cp1140 1140 cp01140 csibm01140 ebcdic_us_37_euro ibm01140 \
+    ibm1140, cp273 273 ibm273 csibm273, cp424 424 csibm424 ebcdic_cp_he ibm424, cp500 500 csibm500 ebcdic_cp_be \
+    ebcdic_cp_ch ibm500, cp856, cp864 864 csibm864 ibm864, cp875, euc_jis_2004 jisx0213 eucjis2004 euc_jis2004, \
+    euc_jisx0213 eucjisx0213, hp_roman8 roman8 r8 cp1051 ibm1051, hz hzgb hz_gb hz_gb_2312, idna, iso2022_jp \
+    csiso2022jp iso2022jp iso_2022_jp, iso2022_jp_1 iso2022jp_1 iso_2022_jp_1, iso2022_jp_2 iso2022jp_2 \
+    iso_2022_jp_2, iso2022_jp_2004 iso_2022_jp_2004 iso2022jp_2004, iso2022_jp_3 iso2022jp_3 iso_2022_jp_3, \
+    iso2022_jp_ext iso2022jp_ext iso_2022_jp_ext, iso2022_kr csiso2022kr iso2022kr iso_2022_kr, johab cp1361 ms1361, \
+    koi8_t, mac_arabic, mac_farsi, mac_greek macgreek, mac_latin2 maccentraleurope mac_centeuro maclatin2, palmos, \
+    ptcp154 csptcp154 pt154 cp154 cyrillic_asian, punycode, raw_unicode_escape, shift_jis_2004 shiftjis2004 \
+    sjis_2004 s_jis_2004, shift_jisx0213 shiftjisx0213 sjisx0213 s_jisx0213, undefined, unicode_escape, utf_16 u16 \
+    utf16, utf_16_be unicodebigunmarked utf_16be, utf_16_le unicodelittleunmarked utf_16le, utf_32 u32 utf32, \
+    utf_32_be utf_32be, utf_32_le utf_32le, utf_7 u7 utf7 unicode_1_1_utf_7";
 
 /// In the same form.
 const NOT_TEXT: &str = "\

@@ -90,7 +90,7 @@ impl Writer<'_> {
             ExprKind::Compare { left, ops, comparators } => {
                 self.expr(left, Precedence::BitOr);
                 for (op, &right) in tree[ops].iter().zip(&tree[comparators]) {
-                    self.spaced(op.symbol());
+                    self.spaced(if self.diamond_operator && op.symbol() == "!=" { "<>" } else { op.symbol() });
                     self.expr(right, Precedence::BitOr);
                 }
             }

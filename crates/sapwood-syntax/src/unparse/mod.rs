@@ -103,6 +103,7 @@ impl<'t> Unparser<'t> {
             indent: 0,
             is_interactive: false,
             in_old_field: false,
+            diamond_operator: false,
             type_ignores: &[],
             parts: Vec::new(),
             holes: None,
@@ -131,6 +132,8 @@ struct Writer<'t> {
     is_interactive: bool,
     /// Inside the braces of an f-string for Python 3.11, where a backslash is not allowed.
     in_old_field: bool,
+    /// After `from __future__ import barry_as_FLUFL`, where only `<>` parses.
+    diamond_operator: bool,
     type_ignores: &'t [Id<TypeIgnore>],
     /// The parts of the f-strings being written, innermost last.
     parts: Vec<strings::Part>,

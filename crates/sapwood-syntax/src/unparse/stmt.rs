@@ -166,6 +166,9 @@ impl Writer<'_> {
                 self.out.extend((0..level.unwrap_or(0)).map(|_| b'.'));
                 self.optional_name("", module);
                 self.imported(" import ", names);
+                if level.unwrap_or(0) == 0 && module.is_some_and(|module| &tree[module] == "__future__") {
+                    self.diamond_operator |= tree[names].iter().any(|&it| &tree[tree[it].name] == "barry_as_FLUFL");
+                }
             }
             StmtKind::Global { names } | StmtKind::Nonlocal { names } => {
                 self.put(if matches!(kind, StmtKind::Global { .. }) { "global " } else { "nonlocal " });
