@@ -1,8 +1,8 @@
 """Compares what Sapwood compiles with what this interpreter compiles, field by field."""
 
 import _testinternalcapi
-import importlib.util
 import marshal
+import sys
 import types
 import warnings
 
@@ -52,13 +52,9 @@ def differences(sapwood, folder, sources, level=0):
     for file, source in zip(files, sources, strict=True):
         file.write_bytes(source.encode() if isinstance(source, str) else source)
     sapwood("compile", "-qq", "-f", "-o", level, folder, status=(0, 1), env={"PYTHONPYCACHEPREFIX": ""})
-    found = []
+    tag, found = sys.implementation.cache_tag + (f".opt-{level}" if level else ""), []
     for file, source in zip(files, sources, strict=True):
-        cached = (
-            folder
-            / "__pycache__"
-            / importlib.util.cache_from_source(file.name, optimization=level or "").rsplit("/")[-1]
-        )
+        cached = folder / "__pycache__" / f"{file.stem}.{tag}.pyc"
         got = plain(marshal.loads(cached.read_bytes()[16:])) if cached.exists() else None
         if got != (want := reference(source, str(file), level)):
             found.append((source, first_difference(got, want)))

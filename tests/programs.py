@@ -326,6 +326,10 @@ class Author:
             )
         return brackets[:-1].rstrip(":") + text + brackets[-1]
 
+    def lambda_(self, place):
+        body = Place(place.depth, can_yield=True, can_assign=place.can_assign)
+        return f"(lambda {self.parameters(place, has_types=False)}: {self.expression(body)})"
+
     def expression(self, place):
         if place.depth <= 0 or self.one_in(4):
             return self.pick(*CONSTANTS, *READ_ONLY_NAMES) if self.one_in(3) else self.name()
@@ -356,9 +360,7 @@ class Author:
             lambda: self.comprehension(inner),
             lambda: self.comprehension(inner),
             lambda: self.comprehension(inner),
-            lambda: (
-                f"(lambda {self.parameters(inner, False)}: {self.expression(Place(inner.depth, can_yield=True, can_assign=place.can_assign))})"
-            ),
+            lambda: self.lambda_(inner),
             lambda: f"{self.pick('f', 't')}'a{{ {value()}{self.pick('', '!r', ':>3', '!s:{a}', '=')}}}'",
             lambda: f"('%s%%%-5r' % ({value()}, {value()}))",
         ]

@@ -81,7 +81,10 @@ OTHERS = [
     "", "'''Only a docstring.'''", "''", "'a'\n'b'", "def f(): ''\nclass C: 'a'; 'b'", "f'not a docstring'",
     "'''  a\\n\\n   \\n\\tb\\r\\tc 名\\td\\n  '''", "'a\\n  \\0b\\n   c'", "'a\\n    b\\n  '", "'한\\n  글'",
     "from __future__ import barry_as_FLUFL, division\ndef f(): a <> b",
-    *(f"x = {text!r} % (a, b)" for text in ["%s%r", "%%%a %-5s%%", "%05s%.s", "%10.2r%+ #s", "%100s%s", "%s%.100s", "%s", "%s%d", "%s%s%", "%s%(a)s", "é%0s%-s"]),
+    *(f"x = {text!r} % (a, b)" for text in [
+        "%s%r", "%%%a %-5s%%", "%05s%.s", "%10.2r%+ #s", "%100s%s", "%s%.100s", "%s",
+        "%s%d", "%s%s%", "%s%(a)s", "é%0s%-s",
+    ]),
     "'' % (), 'a' % (), '%s' % (*a,), b'%s' % (a,), '%s' % ('%s' % (__debug__,),)",
     "match a:\n  case __debug__.b | -0.0 | -0 | 1 - 0j | -99999999999999999999: pass\n"
     "  case {-1: b, c.d: _, **e}: pass",

@@ -38,13 +38,15 @@ ERRORS = [
     "def f[T = a, U](): pass", "def f[T = a, *U](): pass", "def f[T = a, **U](): pass", "def f():\n from a import *",
     *(template.format("__debug__") for template in DEBUG_TARGETS),
     # Assignment expressions
-    "[a := 1 for a in b]", "[[(a := 1) for c in d] for a, e in b]", "[a for a in (b := c)]", "class C: [a := 1 for b in c]",
-    "[a for a in b for c in (lambda: (d := 1))()]", "[a for a in b if (c := 1) for c in d]",
+    "[a := 1 for a in b]", "[[(a := 1) for c in d] for a, e in b]", "[a for a in (b := c)]",
+    "class C: [a := 1 for b in c]", "[a for a in b for c in (lambda: (d := 1))()]",
+    "[a for a in b if (c := 1) for c in d]",
     *(place.format(value) for place in TYPE_PLACES for value in ["(a := 1)", "(yield)", "(yield from a)", "(await a)"]),
     *(place.format("[a := 1 for b in c]") for place in TYPE_PLACES[2:]),
     FUTURE + "x: (yield)", FUTURE + "def f():\n x: lambda a, a: 0",
     # Generators and coroutines
-    "yield", "class C: yield from a", "await a", "class C: await a", "def f(): await a", "async def f(): lambda: await a",
+    "yield", "class C: yield from a", "await a", "class C: await a", "def f(): await a",
+    "async def f(): lambda: await a",
     "async def f(): yield from a", "async def f():\n yield\n return 1", "async for a in b: pass", "async with a: pass",
     "[a async for a in b]", "def f(): [[await a for a in b] for c in d]", "async def f():\n x: [a async for a in b]",
     *(f"def f(): {left}(yield) for a in b{right}" for left, right in ["[]", "{}", "()", ("{0: ", "}")]),
@@ -53,7 +55,8 @@ ERRORS = [
     *(f"def f():\n while a:\n  try: b\n  except* c:\n   {body}" for body in
       ["return", "break", "continue", "with d: return", "try: return\n   finally: e"]),
     "try: a\nexcept: b\nexcept c: d",
-    *("async def f():\n" + nested(header, 21) for header in ["while a:", "for a in b:", "async for a in b:", "with a:"]),
+    *("async def f():\n" + nested(header, 21)
+      for header in ["while a:", "for a in b:", "async for a in b:", "with a:"]),
     "async def f():\n" + nested("while a:", 20, "[a async for a in b]"),
     "def f():\n" + nested("while a:", 20, "try: a\n" + " " * 21 + "except b: c"),
     # Stars and keywords
@@ -77,8 +80,10 @@ LITERALS += [
     "('%s' % (a,))",
 ]
 WARNINGS = [
-    *(form.format(literal) for literal in LITERALS for form in ["{}()", "{}[0]", "[][{}]", "{}['']", "a is {}", "assert {}"]),
-    "1 is not a", "a < 1 is b", "a is b is not 'c' is 1", "if a is 1 is 2: pass", "1[0] = 1", "__debug__()", "名; 1(\n)",
+    *(form.format(literal) for literal in LITERALS
+      for form in ["{}()", "{}[0]", "[][{}]", "{}['']", "a is {}", "assert {}"]),
+    "1 is not a", "a < 1 is b", "a is b is not 'c' is 1", "if a is 1 is 2: pass", "1[0] = 1", "__debug__()",
+    "名; 1(\n)",
     *(f"def f():\n for a in b:\n  try: c\n  finally:\n   {body}" for body in [
         "return", "break", "continue", "for d in e: return", "while d: pass\n   else: break", "def g(): return",
         "with d:\n    if e: continue", "match d:\n    case _: break", "try: return\n   except: break", "a is 1",
