@@ -8,7 +8,8 @@ use crate::FileError;
 /// contents or the new, never a part.
 ///
 /// The file keeps its permissions, a symbolic link stays a link, and a file that the user may not write is refused.
-pub fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
+/// So is one that no longer holds `expected`, since someone's change would be lost.
+pub fn replace(path: &Path, expected: &[u8], contents: &[u8]) -> Result<(), FileError> {
     let attempt = || {
         let target = fs::canonicalize(path)?;
         // Renaming needs no right to the file itself, so ask for that first.
@@ -19,6 +20,9 @@ pub fn replace(path: &Path, contents: &[u8]) -> Result<(), FileError> {
         keep_owner(new.as_file(), &old);
         new.as_file().set_permissions(old.permissions())?;
         new.as_file().sync_data()?;
+        if fs::read(&target)? != expected {
+            return Err(io::Error::other("it changed after it was read, and is left as it is"));
+        }
         new.persist(&target)?;
         Ok(())
     };

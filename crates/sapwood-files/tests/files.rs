@@ -135,7 +135,9 @@ fn replacing_keeps_links_and_permissions() {
     let (file, link) = (top.path().join("a.py"), top.path().join("b.py"));
     fs::set_permissions(&file, fs::Permissions::from_mode(0o751)).unwrap();
     symlink("a.py", &link).unwrap();
-    replace(&link, b"new").unwrap();
+    assert!(replace(&link, b"other", b"new").is_err());
+    assert_eq!(fs::read(&file).unwrap(), b"old");
+    replace(&link, b"old", b"new").unwrap();
     assert_eq!(fs::read(&file).unwrap(), b"new");
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o751);
     assert!(link.is_symlink());

@@ -6,6 +6,7 @@ mod dragon;
 mod outcome;
 mod paths;
 mod python;
+mod rules;
 mod source;
 mod storage;
 mod web;

@@ -8,8 +8,11 @@ mod completions;
 mod diff;
 mod dis;
 mod explore;
+mod find;
 mod layout;
 mod literal;
+mod rewrite;
+mod run;
 mod stats;
 mod tac;
 mod tokens;
@@ -32,6 +35,9 @@ pub enum Command {
     Check(check::Args),
     Dis(dis::Args),
     Compile(compile::Args),
+    Run(run::Args),
+    Find(find::Args),
+    Rewrite(rewrite::Args),
     Trace(trace::Args),
     Addr(addr::Args),
     Layout(layout::Args),
@@ -54,6 +60,9 @@ impl Command {
             Self::Check(args) => check::run(args, console),
             Self::Dis(args) => dis::run(args, console),
             Self::Compile(args) => compile::run(args, console),
+            Self::Run(args) => run::run(args, console),
+            Self::Find(args) => find::run(args, console),
+            Self::Rewrite(args) => rewrite::run(args, console),
             Self::Trace(args) => trace::run(args, console),
             Self::Addr(args) => addr::run(args, console),
             Self::Layout(args) => layout::run(args, console),
