@@ -41,6 +41,8 @@ impl Precedence {
             ExprKind::Compare { .. } => Self::Comparison,
             ExprKind::BinOp { op, .. } => op.precedence(),
             ExprKind::Await { .. } => Self::Await,
+            // The parser asks too, before the tree has the source that strings point into.
+            ExprKind::Constant { value: Constant::Str(_) | Constant::Bytes(_), .. } => Self::Atom,
             ExprKind::Constant { value, .. } if super::strings::starts_with_minus(tree.constant(value)) => Self::Factor,
             _ => Self::Atom,
         }
