@@ -1,6 +1,6 @@
 //! How tightly each form binds.
 
-use crate::tree::{BoolOp, ExprId, ExprKind, Operator, PatternId, PatternKind, Tree, UnaryOp};
+use crate::tree::{BoolOp, Constant, ExprId, ExprKind, Operator, PatternId, PatternKind, Tree, UnaryOp};
 
 /// How tightly an expression holds together, loosest first. It needs parentheses in a place that asks for more.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
