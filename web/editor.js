@@ -90,6 +90,11 @@ export class Editor {
       area.scrollTop = top - area.clientHeight / 3;
     }
     this.#draw();
+    const mark = reveal && this.#backdrop.querySelector(".same");
+    const left = mark instanceof HTMLElement ? mark.offsetLeft : area.scrollLeft;
+    if (left < area.scrollLeft || left > area.scrollLeft + area.clientWidth - LINE_HEIGHT) {
+      area.scrollLeft = left - area.clientWidth / 2;
+    }
   }
 
   /** Takes in an edit. The old colours move with the text until the server sends new ones. */

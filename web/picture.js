@@ -7,7 +7,7 @@ import { t } from "./strings.js";
 /** @import { Span } from "./model.js" */
 
 /** Fitting stops where text would be too small to read, or needlessly large. */
-const FITTED = { least: 0.62, most: 1.3 };
+const FITTED = { least: 0.7, most: 1.3 };
 /** A little more than the padding that `panes.css` leaves under a picture. */
 const TOOLS_HEIGHT = 36;
 const ZOOMED = { least: 0.05, most: 4 };

@@ -32,6 +32,8 @@ export class Player {
   #scenes = [];
   /** @type {(Item | undefined)[][]} For each panel. */
   #slots = [];
+  /** @type {number[]} The most slots that each panel ever has. */
+  #lengths = [];
   /** The last step whose changes are in the slots. */
   #at = -1;
   #timer = 0;
@@ -78,6 +80,10 @@ export class Player {
     const { panels, phases, steps } = this.#trace;
     this.#scenes = panels.map((panel) => scene(panel, (spans) => this.#links.point(spans, this)));
     this.#slots = panels.map(() => []);
+    this.#lengths = panels.map(() => 0);
+    for (const { slot } of steps.flatMap((step) => step.changes ?? [])) {
+      this.#lengths[slot[0]] = Math.max(this.#lengths[slot[0]], slot[1] + 1);
+    }
     this.#at = -1;
     this.#timeline.max = String(steps.length - 1);
     const tabs = phases.map(({ phase, title }) => {
@@ -185,7 +191,7 @@ export class Player {
 
     const { phase, text, span, changes = [], focus = [] } = steps[target];
     const shown = [...panels.keys()].filter((panel) => panels[panel].phases.includes(phase));
-    this.#arrange(shown.map((panel) => this.#scenes[panel].element));
+    this.#arrange(shown);
     const stressed = [...changes.map(({ slot }) => slot), ...focus];
     for (const panel of shown) {
       this.#scenes[panel].draw(
@@ -203,11 +209,15 @@ export class Player {
     this.#moved?.(target);
   }
 
-  /** @param {HTMLElement[]} cards Trees get a column each, and the rest share one. */
-  #arrange(cards) {
+  /** @param {number[]} panels Trees get a column each. The rest share one, where the longest table gets most room. */
+  #arrange(panels) {
+    const cards = panels.map((panel) => this.#scenes[panel].element);
     if (cards.length === this.stage.querySelectorAll(".card").length && cards.every((card) => card.isConnected)) return;
     const trees = cards.filter((card) => card.dataset.pane === "tree");
     const rest = cards.filter((card) => !trees.includes(card));
+    const tables = panels.filter((_, index) => cards[index].dataset.pane === "table");
+    const [longest] = tables.sort((a, b) => this.#lengths[b] - this.#lengths[a]);
+    cards.forEach((card, index) => card.classList.toggle("longest", panels[index] === longest));
     this.stage.replaceChildren(...trees, ...(rest.length > 0 ? [h("div", { class: "wing" }, ...rest)] : []));
   }
 }

@@ -17,6 +17,9 @@ import { Table } from "./table.js";
 
 /** @typedef {(spans: Span[]) => void} Point */
 
+/** As in `crates/sapwood-draw/src/node.rs`. */
+const WIDEST_NOTE = 24;
+
 /**
  * @param {Panel} panel
  * @param {Point} point
@@ -49,8 +52,8 @@ function treeScene(panel, point) {
         const item = slots[Number(node ?? parent)];
         group.classList.toggle("unborn", !item);
         group.classList.toggle("stressed", stressed.includes(Number(node)));
-        const note = node && item?.cells.filter(Boolean).join(" · ");
-        if (note) badges.push(badge(group, note));
+        const note = node && item?.cells.filter(Boolean);
+        if (note && note.length > 0) badges.push(badge(group, note, stressed.includes(Number(node))));
       }
       groups[0]?.parentNode?.append(...badges);
       const leader = groups.find((group) => group.classList.contains("stressed"));
@@ -60,22 +63,23 @@ function treeScene(panel, point) {
 }
 
 /**
- * A note that sits on the lower edge of a node.
+ * A note that hangs from the lower edge of a node, in the room that the layout has left for it.
  * @param {SVGElement} node
- * @param {string} note
+ * @param {string[]} note
+ * @param {boolean} isNew
  */
-function badge(node, note) {
+function badge(node, note, isNew) {
   const [x, y, width, height] = ["x", "y", "width", "height"].map((name) =>
     Number(node.firstElementChild?.getAttribute(name)),
   );
-  const text = note.length > 26 ? `${note.slice(0, 25)}…` : note;
-  const length = 7.3 * columns(text) + 12;
+  const lines = note.map((line) => (line.length > WIDEST_NOTE ? `${line.slice(0, WIDEST_NOTE - 1)}…` : line));
+  const length = 7.3 * Math.max(...lines.map(columns)) + 12;
   return shape(
     "svg",
-    { class: "badge", x: x + width / 2, y: y + height + 6 },
-    shape("title", {}, note),
-    shape("rect", { x: -length / 2, y: -9, width: length, height: 18, rx: 9 }),
-    shape("text", { y: 4, class: "middle" }, text),
+    { class: isNew ? "badge new" : "badge", x: x + width / 2, y: y + height - 4 },
+    shape("title", {}, note.join("\n")),
+    shape("rect", { x: -length / 2, width: length, height: 15 * lines.length + 3, rx: 9 }),
+    ...lines.map((line, index) => shape("text", { y: 15 * index + 13, class: "middle" }, line)),
   );
 }
 

@@ -17,6 +17,7 @@ const DEFAULTS = {
   order: "row",
   model: "book",
   let: "a=2; b=3; c=4",
+  dragonLet: "",
   step: "0",
   first: "x = a + b * c",
   second: "x = (a + b) * c  # regrouped",

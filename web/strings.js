@@ -34,6 +34,7 @@ const PHRASES = {
   book: ["the book's", "龙书"],
   c: ["C", "C"],
   let: ["Values", "变量的值"],
+  dragonLet: ["First values", "变量的初值"],
 
   pane: ["What this pane shows", "此窗格的内容"],
   variant: ["Stage or form", "阶段或形式"],

@@ -149,7 +149,7 @@ const DRAGON = [
     settings: {
       view: "steps",
       language: "dragon",
-      dragon: "if (x < 100 || x > 200 && x != y) x = 0;\n",
+      dragon: "if (x < 100 || x > 200 && x != y)\n    x = 0;\n",
       jumps: "backpatch",
     },
   },

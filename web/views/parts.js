@@ -26,7 +26,7 @@ import { t } from "../strings.js";
  * @property {(reply: Reply) => void} [show]
  */
 
-const WIDE_FIELDS = ["array", "known", "pattern", "replacement", "let"];
+const WIDE_FIELDS = ["array", "known", "pattern", "replacement", "let", "dragonLet"];
 
 /**
  * An editor for the setting `key`, in a card.
@@ -56,7 +56,7 @@ export function programCard(app, links, showsTac = false) {
       ["dragon", t("dragon")],
     ],
     language,
-    (language) => app.rebuild({ language, step: "0", let: "" }),
+    (language) => app.rebuild({ language, step: "0" }),
   );
   picker.dataset.focus = "language";
   const { editor, element } = sourceCard(app, language, "source", links, picker);
@@ -69,7 +69,14 @@ export function programCard(app, links, showsTac = false) {
   element.append(footer);
   const program = () => {
     const { jumps, order, model } = state;
-    return { language, source: editor.text, jumps, order, model, values: state.let };
+    return {
+      language,
+      source: editor.text,
+      jumps,
+      order,
+      model,
+      values: language === "dragon" ? state.dragonLet : state.let,
+    };
   };
   return { language, editor, element, footer, program };
 }

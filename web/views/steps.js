@@ -13,8 +13,8 @@ import { field, programCard } from "./parts.js";
  */
 export function steps(app) {
   const links = new Links();
-  const { editor, element, footer, program } = programCard(app, links);
-  footer.prepend(field(app, "let", "a=2; b=3").element);
+  const { language, editor, element, footer, program } = programCard(app, links);
+  footer.prepend(field(app, language === "dragon" ? "dragonLet" : "let", "a=2; b=3").element);
   const player = new Player(links, (step) => update({ step: String(step) }));
   return {
     elements: [player.element, element, player.stage],

@@ -2,7 +2,7 @@
 
 use sapwood_source::Span;
 
-use crate::{Anchor, Ink, Point, Rect, Svg, Tone, text_width};
+use crate::{Anchor, Ink, Point, Rect, Svg, Tone, columns, text_width};
 
 /// A box with a title, and perhaps lines under it.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -15,6 +15,8 @@ pub struct Node {
     pub tone: Tone,
     /// The source that it stands for, written to SVG as `data-span="START END"`.
     pub span: Option<Span>,
+    /// The columns and lines to leave free under it in a tree.
+    note_room: (usize, usize),
 }
 
 /// A line in a [`Node`].
@@ -27,6 +29,8 @@ pub struct Line {
 }
 
 const LINE_HEIGHT: f64 = 18.0;
+/// As in `web/stage.js`, which cuts a longer note short.
+const WIDEST_NOTE: usize = 24;
 const PADDING: Point = Point::new(10.0, 5.0);
 
 impl Node {
@@ -46,6 +50,19 @@ impl Node {
     #[must_use]
     pub fn with_span(self, span: impl Into<Option<Span>>) -> Self {
         Self { span: span.into(), ..self }
+    }
+
+    /// Leaves room under the box for a note with these lines, which a player writes there later.
+    pub fn make_room_for(&mut self, note: &[String]) {
+        let widest = note.iter().map(|line| columns(line).min(WIDEST_NOTE)).max().unwrap_or(0);
+        let lines = note.iter().filter(|line| !line.is_empty()).count();
+        self.note_room = (self.note_room.0.max(widest), self.note_room.1.max(lines));
+    }
+
+    /// The width and height in pixels, with the room for notes.
+    pub(crate) fn outer_size(&self) -> Point {
+        let (size, (columns, lines)) = (self.size(), self.note_room);
+        Point::new(size.x.max(columns as f64 * text_width("0") + 6.0), size.y + lines as f64 * 15.0)
     }
 
     pub(crate) fn texts(&self) -> impl Iterator<Item = &str> {

@@ -173,7 +173,8 @@ impl Svg {
         self.body.push_str("\"/>");
     }
 
-    fn cover(&mut self, point: Point) {
+    /// Makes the picture reach `point`.
+    pub(crate) fn cover(&mut self, point: Point) {
         let (low, high) = self.extent.get_or_insert((point, point));
         *low = Point::new(low.x.min(point.x), low.y.min(point.y));
         *high = Point::new(high.x.max(point.x), high.y.max(point.y));

@@ -113,8 +113,13 @@ impl Tree {
 
     /// Draws the tree tidily. `description` is for screen readers.
     pub fn to_svg(&self, direction: Direction, description: &str) -> Picture {
-        let rects = self.place(direction);
-        let mut svg = Svg::default();
+        let (mut svg, mut rects) = (Svg::default(), self.place(direction));
+        for (node, rect) in self.nodes().zip(&mut rects) {
+            svg.cover(Point::new(rect.x, rect.y));
+            svg.cover(Point::new(rect.right(), rect.bottom()));
+            let size = node.size();
+            *rect = Rect::new(rect.centre().x - size.x / 2.0, rect.y, size.x, size.y);
+        }
         for (entry, &rect) in self.entries.iter().zip(&rects).skip(1) {
             let edge = [("parent", self.entries[entry.parent].number.to_string())];
             svg.group(&edge, |svg| draw_edge(svg, rects[entry.parent], rect, &entry.label, direction));
@@ -137,9 +142,9 @@ impl Tree {
         svg.finish(description)
     }
 
-    /// The box of each node. Nodes of one depth share a row, or a column.
+    /// The room of each node. Nodes of one depth share a row, or a column.
     fn place(&self, direction: Direction) -> Vec<Rect> {
-        let sizes: Vec<Point> = self.nodes().map(Node::size).collect();
+        let sizes: Vec<Point> = self.nodes().map(Node::outer_size).collect();
         let mut depths = vec![0; sizes.len()];
         let mut breadths = Vec::with_capacity(sizes.len());
         // For each depth: the room for edges and labels before it, and its own thickness.

@@ -52,6 +52,13 @@ pub(super) fn code(program: &Program, source: &str, choice: &str) -> Pane {
     Pane::from(table).choose(forms.map(|(name, label)| (name.into(), label)).into(), chosen)
 }
 
+/// Why some Python has no three-address code. That is no error in the Python, so the editor is not told.
+pub(super) fn untranslated(refusal: &Diagnostic, source: &str, lang: Lang) -> Pane {
+    let mut table = Table::bare([""]);
+    refusal.span.into_iter().for_each(|span| _ = table.row([sapwood_dragon::excerpt(source, span)], Some(span)));
+    Pane::from(table).note(Mood::Plain, say::bridge_takes(lang)).refusal(refusal)
+}
+
 pub(super) fn declarations(program: &Program) -> Pane {
     let picture = program.layouts().and_then(|layouts| DeclarationsPicture::new(&layouts, program.options.lang));
     picture.map_or_else(|error| Pane::default().refusal(&error), |picture| picture.to_svg().into())

@@ -9,6 +9,7 @@ mod dragon;
 mod model;
 mod program;
 mod python;
+mod rewrite;
 mod tools;
 
 use sapwood_draw::{self as draw, Folding};
@@ -34,6 +35,7 @@ enum View {
     Explore(program::Exploration),
     Steps { program: program::Program },
     Compare { first: String, second: String },
+    Rewrite(rewrite::Trial),
     Literal { source: String },
     Array(calculators::ArrayForm),
     Types { from: String, to: String },
@@ -50,6 +52,7 @@ pub fn answer(&Request { lang, ref view }: &Request) -> Reply {
         View::Explore(exploration) => exploration.answer(lang),
         View::Steps { program } => program.steps(lang),
         View::Compare { first, second } => tools::compare(first, second, lang),
+        View::Rewrite(trial) => trial.answer(lang),
         View::Literal { source } => tools::literal(source, lang),
         View::Array(form) => calculators::array(form, lang),
         View::Types { from, to } => calculators::types(from, to, lang),

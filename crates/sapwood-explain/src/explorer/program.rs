@@ -7,9 +7,12 @@ use sapwood_source::{Diagnostic, Lang, LineIndex};
 use sapwood_syntax::Mode;
 use serde::Deserialize;
 
-use super::model::Reply;
+use super::model::{Reply, Source};
 use super::{bytecode, dragon, items, python, tree_pane};
+use crate::bridge;
+use crate::dragon::{trace as trace_dragon, trace_python};
 use crate::pictures::{dragon_tree, python_tree};
+use crate::python::binding;
 use crate::steps::{STEPS_PER_PHASE, Trace};
 
 /// A source, and how to translate and run it.
@@ -67,11 +70,16 @@ enum Stage {
 
 /// What the player needs to play `trace` without a server.
 pub fn playable(trace: Trace, language: Language) -> Reply {
-    let source = match language {
-        Language::Python => python::colours(&trace.source),
-        Language::Dragon => dragon::colours(&trace.source),
-    };
-    Reply { sources: vec![source], trace: Some(trace), ..Reply::default() }
+    Reply { sources: vec![language.colours(&trace.source)], trace: Some(trace), ..Reply::default() }
+}
+
+impl Language {
+    fn colours(self, text: &str) -> Source {
+        match self {
+            Self::Python => python::colours(text),
+            Self::Dragon => dragon::colours(text),
+        }
+    }
 }
 
 impl Exploration {
@@ -106,7 +114,11 @@ impl Exploration {
                 Stage::Counts => python::counts(tree.as_ref()?, lang),
                 Stage::Bytecode => bytecode::listing(module?, &recorder, choice, &lines, lang),
                 Stage::Flow => bytecode::flow(module?, choice, &lines, lang),
-                Stage::Tac | Stage::Layout | Stage::Dag | Stage::Run => return None,
+                Stage::Tac => match bridge::translate(tree.as_ref()?, self.program.options(lang)) {
+                    Ok(code) => dragon::code(&code, text, choice),
+                    Err(refusal) => dragon::untranslated(&refusal, text, lang),
+                },
+                Stage::Layout | Stage::Dag | Stage::Run => return None,
             })
         };
         Reply { panes: self.panes.iter().map(pane).collect(), sources: vec![source], ..Reply::default() }
@@ -137,16 +149,28 @@ impl Exploration {
 
 impl Program {
     pub fn steps(&self, lang: Lang) -> Reply {
-        let text = &self.source;
-        let mut source = python::colours(text);
-        let values = items(&self.values).map(|given| crate::python::binding(given, lang));
-        let values = values.collect::<Result<Vec<_>, _>>().map_err(|why| source.report([Diagnostic::error(why, None)]));
-        let trace = values.ok().and_then(|values| {
-            let mut warnings = Vec::new();
-            let trace = crate::python::trace(text, &values, lang, STEPS_PER_PHASE, &mut warnings);
-            python::report(&mut source, text, trace, &warnings)
-        });
+        let mut source = self.language.colours(&self.source);
+        let trace = match self.language {
+            Language::Python => self.python_steps(&mut source, lang),
+            Language::Dragon => self.dragon_steps(&mut source, lang),
+        };
         Reply { sources: vec![source], trace, ..Reply::default() }
+    }
+
+    fn python_steps(&self, source: &mut Source, lang: Lang) -> Option<Trace> {
+        let values = items(&self.values).map(|given| binding(given, lang)).collect::<Result<Vec<_>, _>>();
+        let values = values.map_err(|why| source.report([Diagnostic::error(why, None)])).ok()?;
+        let mut warnings = Vec::new();
+        let trace = trace_python(&self.source, &values, self.options(lang), STEPS_PER_PHASE, &mut warnings);
+        python::report(source, &self.source, trace, &warnings)
+    }
+
+    fn dragon_steps(&self, source: &mut Source, lang: Lang) -> Option<Trace> {
+        let values: Vec<&str> = items(&self.values).collect();
+        let traced = trace_dragon(&self.source, self.options(lang), &values, STEPS_PER_PHASE);
+        let (trace, warnings) = traced.map_err(|error| source.report([error])).ok()?;
+        source.report(warnings);
+        Some(trace)
     }
 
     fn options(&self, lang: Lang) -> Options {

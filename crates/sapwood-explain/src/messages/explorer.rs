@@ -15,6 +15,10 @@ sapwood_source::messages! {
     quads() { en: "quadruples", zh: "四元式" }
     triples() { en: "triples", zh: "三元式" }
     indirect() { en: "indirect triples", zh: "间接三元式" }
+    bridge_takes() {
+        en: "Three-address code is made for numeric Python, with annotations such as s: short or a: int[2][3].",
+        zh: "只有数值计算的 Python 才能译成三地址代码，类型注解可写成 s: short 或 a: int[2][3]。",
+    }
     ran(steps) { en: "Instructions executed: {steps}.", zh: "共执行 {steps} 条指令。" }
     too_large_to_draw(lines, limit) {
         en: "This graph has {lines} lines of text, and at most {limit} are drawn. Try a part of the program.",
@@ -31,6 +35,10 @@ sapwood_source::messages! {
         zh: "{path}：第一段是 {first}，第二段是 {second}。",
     }
     nothing() { en: "nothing", zh: "空" }
+
+    matches(count) { en: "Matches: {count}.", zh: "共有 {count} 处匹配。" }
+    rewritten(count) { en: "Matches rewritten: {count}.", zh: "改写了 {count} 处。" }
+    not_rewritten(reason) { en: "not rewritten: {reason}", zh: "未改写：{reason}" }
 
     literal_value(kind) { en: "A value of type {kind}. No code was run.", zh: "这是一个 {kind} 类型的值，没有执行任何代码。" }
     literal_refused(kind) { en: "literal_eval stops at the {kind} node, in red.", zh: "literal_eval 在红色的 {kind} 结点处停下。" }

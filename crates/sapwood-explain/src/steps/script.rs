@@ -172,6 +172,11 @@ impl Script {
     /// The finished trace of `source`.
     pub fn finish(mut self, source: &str, ending: Ending, result: Option<String>) -> Trace {
         self.sum_up();
+        for Change { slot: (PanelId(panel), node), new, .. } in self.steps.iter().flat_map(|step| &step.changes) {
+            if let (View::Tree { picture }, Some(note)) = (&mut self.panels[*panel].view, new) {
+                picture.tree.node_mut(*node).make_room_for(&note.cells);
+            }
+        }
         let told = self.phases.iter().filter(|&&(_, steps)| steps > 0);
         let phases = told.map(|&(phase, _)| Heading { phase, title: phase.title(self.lang) }).collect();
         Trace { result, ending, source: source.into(), phases, panels: self.panels, steps: self.steps }
