@@ -32,7 +32,7 @@ CORNERS = [
     "a[:]", "a[::]", "a[b:, ::c, *d]", "a[*b]", "a[*b if c else d]", "a[b,]", "a[]", "a[,]", "a[b::c:d]", "(*a)",
     "(*a,)", "(yield)", "(yield a, *b)", "(yield from a)", "(yield a for a in b)", "{**a, b: c, **d,}", "{**a or b}",
     "{*a, b}", "{*a: b}", "{a: *b}", "{a: b, c}", "{a, b: c}", "{**a for a in b}", "[*a for a in b]",
-    "[a, b for a in c]", "{**'ab', **b'cd'}",
+    "[a, b for a in c]", "{**'ab', **b'cd'}", "{**(a, b)}",
     "{a: b, c: d for e in f}", "[a for b in c if d if e async for f in g]", "[a for b in c if d else e]",
     "[a for b in c, d]", "[a for b in lambda: c]", "f(a for b in c)", "f((a for b in c))", "f(a for b in c,)",
     "f(a, b for c in d)", "f(*a for b in c)", "class A(a for b in c): pass", "f(a=1, *b, **c, d=2)", "f(**a, *b)",

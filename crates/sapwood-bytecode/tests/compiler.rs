@@ -3,7 +3,7 @@
 use sapwood_bytecode::ir::operand::flags;
 use sapwood_bytecode::{Compiler, FUTURE_ANNOTATIONS, Options, optimize_tree};
 use sapwood_source::{Location, Position};
-use sapwood_syntax::tree::{Context, Expr, ExprKind, Kind, List, Pattern, Stmt, StmtKind};
+use sapwood_syntax::tree::{Context, ExceptHandler, Expr, ExprKind, Kind, List, Pattern, Stmt, StmtKind};
 use sapwood_syntax::{Mode, Tree, parse, unparse};
 use sapwood_value::ValueRef;
 
@@ -79,6 +79,11 @@ fn a_changed_tree_is_validated() {
         last_stmt(tree).span = tree.add_location(Location { start, end });
     };
     check_refusal("pass", end_before_start, "ValueError: AST node line range (2, 1) is not valid");
+    let no_type = |tree: &mut Tree| {
+        let (handler, _) = tree.all::<ExceptHandler>().next().unwrap();
+        tree[handler].r#type = None;
+    };
+    check_refusal("try: a\nexcept* b: c", no_type, "ValueError: ExceptHandler of TryStar has no type");
     let cycle = |tree: &mut Tree| first_expr(tree, Kind::Name).kind = first_expr(tree, Kind::UnaryOp).kind;
     check_refusal("-a", cycle, "RecursionError: maximum recursion depth exceeded during compilation");
 }

@@ -146,10 +146,8 @@ impl Generator<'_> {
         for &handler in handlers {
             let ExceptHandler { r#type, name, body, span } = self.tree[handler];
             let (loc, [body_raised, handled, no_match, next]) = (self.loc(span), self.labels());
-            if let Some(class) = r#type {
-                self.then(class, &[(Op::CheckEgMatch, 0), (Op::Copy, 1)], span)?;
-                self.jump(Op::PopJumpIfNone, no_match, loc);
-            }
+            self.then(r#type.expect("`except*` has a type"), &[(Op::CheckEgMatch, 0), (Op::Copy, 1)], span)?;
+            self.jump(Op::PopJumpIfNone, no_match, loc);
             self.bind_exception(name, loc);
             self.jump(Op::SetupCleanup, body_raised, loc);
             self.in_block(Block::Handler(name), span, |this| this.block(body))?;

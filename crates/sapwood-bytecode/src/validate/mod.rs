@@ -166,6 +166,9 @@ impl Validator<'_> {
                 for &handler in &tree[handlers] {
                     if owner == Kind::Try {
                         self.place(tree[handler].span)?;
+                    } else {
+                        // CPython finds this only later, as a fault in the depth of the stack.
+                        require(tree[handler].r#type.is_some(), "ExceptHandler of TryStar has no type")?;
                     }
                     self.optional(tree[handler].r#type)?;
                     self.body(tree[handler].body, Kind::ExceptHandler)?;

@@ -103,7 +103,8 @@ impl Parser<'_> {
     /// bitwise_or, or any expression before the `for` of `{**a or b for ...}`
     fn unpacked_mapping(&mut self) -> Parsed<ExprId> {
         let (start, value) = (self.start(), self.expression()?);
-        let is_bare = self.tree[value].span.start == start;
+        // The span of a tuple takes in its parentheses.
+        let is_bare = self.tree[value].span.start == start && !matches!(self.tree[value].kind, ExprKind::Tuple { .. });
         self.require(
             !is_bare || Precedence::of(&self.tree, value) > Precedence::Comparison || self.at_comprehension(),
         )?;
