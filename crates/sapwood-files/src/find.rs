@@ -17,11 +17,6 @@ pub enum Selection {
     Sources,
     /// The same, but only one name for each file, so that an edit is not made again through a link.
     Editable,
-    /// Every `.py` file outside `__pycache__`, as `compileall` takes them.
-    EveryPy {
-        /// How many levels of subfolders to enter, if not all.
-        levels: Option<usize>,
-    },
 }
 
 /// What [`find`] found.
@@ -52,7 +47,7 @@ impl SourceFile {
         fs::metadata(path).map(|facts| Self::new(path.into(), &facts)).map_err(|cause| FileError::new(path, cause))
     }
 
-    fn new(path: PathBuf, facts: &Metadata) -> Self {
+    pub(crate) fn new(path: PathBuf, facts: &Metadata) -> Self {
         Self { path, size: facts.len(), modified: facts.modified().ok(), permissions: facts.permissions() }
     }
 }
@@ -62,7 +57,7 @@ pub fn find(paths: &[impl AsRef<Path>], selection: Selection, jobs: usize) -> Fo
     let mut found = Found::default();
     for path in paths.iter().map(AsRef::as_ref) {
         match fs::metadata(path) {
-            Ok(facts) if facts.is_dir() => found.search(path, selection, jobs),
+            Ok(facts) if facts.is_dir() => found.search(path, jobs),
             Ok(facts) => found.files.push(SourceFile::new(path.into(), &facts)),
             Err(cause) => found.errors.push(FileError::new(path, cause)),
         }
@@ -78,12 +73,12 @@ pub fn find(paths: &[impl AsRef<Path>], selection: Selection, jobs: usize) -> Fo
 }
 
 impl Found {
-    fn search(&mut self, folder: &Path, selection: Selection, jobs: usize) {
-        let mut walk = walker(folder, selection);
+    fn search(&mut self, folder: &Path, jobs: usize) {
+        let mut walk = walker(folder);
         let (sender, results) = mpsc::channel();
         let visit = |entry: Result<DirEntry, ignore::Error>| {
             let result = match entry {
-                Ok(entry) => selected(entry, selection),
+                Ok(entry) => selected(entry),
                 Err(error) => Some(Err(explain(error, folder))),
             };
             if let Some(result) = result {
@@ -106,25 +101,20 @@ impl Found {
 }
 
 /// More threads than this only wait for each other in the file system.
-const MOST_SEARCH_THREADS: usize = 12;
+pub(crate) const MOST_SEARCH_THREADS: usize = 12;
 
-fn walker(folder: &Path, selection: Selection) -> WalkBuilder {
+fn walker(folder: &Path) -> WalkBuilder {
     let mut walk = WalkBuilder::new(folder);
     walk.standard_filters(false);
-    if let Selection::EveryPy { levels } = selection {
-        walk.max_depth(levels.map(|levels| levels.saturating_add(1)));
-        walk.filter_entry(|entry| entry.file_name() != "__pycache__");
+    let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.into());
+    let repository = folder.ancestors().find(|above| above.join(".git").exists());
+    walk.git_ignore(true).git_exclude(repository.is_some()).require_git(repository.is_some());
+    walk.filter_entry(|entry| !belongs_to_a_tool(entry));
+    // Whoever names an ignored folder, such as a package in `.venv`, wants it searched.
+    if is_ignored(&folder, repository) {
+        walk.git_ignore(false).git_exclude(false);
     } else {
-        let folder = fs::canonicalize(folder).unwrap_or_else(|_| folder.into());
-        let repository = folder.ancestors().find(|above| above.join(".git").exists());
-        walk.git_ignore(true).git_exclude(repository.is_some()).require_git(repository.is_some());
-        walk.filter_entry(|entry| !belongs_to_a_tool(entry));
-        // Whoever names an ignored folder, such as a package in `.venv`, wants it searched.
-        if is_ignored(&folder, repository) {
-            walk.git_ignore(false).git_exclude(false);
-        } else {
-            walk.parents(true);
-        }
+        walk.parents(true);
     }
     walk
 }
@@ -141,10 +131,9 @@ fn belongs_to_a_tool(entry: &DirEntry) -> bool {
     name.starts_with(b".") && (name == b".git" || entry.path().join("pyvenv.cfg").exists())
 }
 
-fn selected(entry: DirEntry, selection: Selection) -> Option<Result<SourceFile, FileError>> {
+fn selected(entry: DirEntry) -> Option<Result<SourceFile, FileError>> {
     let name = entry.file_name().as_encoded_bytes();
-    let stubs_too = !matches!(selection, Selection::EveryPy { .. });
-    if !(name.ends_with(b".py") || stubs_too && name.ends_with(b".pyi")) {
+    if !(name.ends_with(b".py") || name.ends_with(b".pyi")) {
         return None;
     }
     match fs::metadata(entry.path()) {

@@ -16,12 +16,16 @@ impl SourceFile {
 /// Replaces the contents of `buffer` with all of `reader`, which is expected to hold `size` bytes.
 ///
 /// More than [`MAX_SOURCE_LEN`] bytes are refused, without reading them if `size` already says so.
-pub fn read_limited(reader: impl Read, size: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
+pub fn read_limited(mut reader: impl Read, size: u64, buffer: &mut Vec<u8>) -> io::Result<()> {
     const LIMIT: u64 = MAX_SOURCE_LEN as u64;
     buffer.clear();
     if size <= LIMIT {
-        buffer.reserve(size as usize + 1);
-        if reader.take(LIMIT + 1).read_to_end(buffer)? <= MAX_SOURCE_LEN {
+        // `read_to_end` alone would feel its way, 8 KiB at first, with a system call each time.
+        buffer.resize(size as usize, 0);
+        let first = if size > 0 { reader.read(buffer)? } else { 0 };
+        buffer.truncate(first);
+        reader.take(LIMIT + 1 - first as u64).read_to_end(buffer)?;
+        if buffer.len() <= MAX_SOURCE_LEN {
             return Ok(());
         }
     }

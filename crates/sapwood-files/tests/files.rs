@@ -47,9 +47,6 @@ fn selections() {
     ]);
     let sources = [".tools/t.py", "__pycache__/p.py", "a/b.pyi", "a.py", "目录 一/d.py/e.py"];
     check(&top, &[""], Selection::Sources, &sources);
-    let every = [".git/x.py", ".tools/t.py", ".venv/v.py", "a.py", "built/c.py", "目录 一/d.py/e.py"];
-    check(&top, &[""], Selection::EveryPy { levels: None }, &every);
-    check(&top, &[""], Selection::EveryPy { levels: Some(0) }, &["a.py"]);
     check(&top, &["notes.txt", "a", "a", "a/b.pyi"], Selection::Sources, &["a/b.pyi", "notes.txt"]);
 }
 

@@ -117,5 +117,5 @@ impl Assembler {
 /// How many `EXTENDED_ARG`s must go before an instruction, to hold all but the lowest byte of its argument.
 #[inline(always)]
 fn extensions(arg: u32) -> u32 {
-    if arg <= 0xff { 0 } else { arg.ilog2() / 8 }
+    (arg | 1).ilog2() / 8
 }

@@ -12,6 +12,7 @@ pub(crate) const NO_BLOCK: BlockId = 0;
 /// The flow graph of one code object.
 #[derive(Debug, Default)]
 pub(crate) struct Graph {
+    /// A slot that is in no block holds a `NOP`, so a pass that needs no order can run straight through this.
     pub instrs: Vec<Instr>,
     /// In order of creation. Their order in the code is given by [`Block::next`].
     pub blocks: Vec<Block>,
@@ -63,7 +64,9 @@ impl Has {
     pub const POP: Self = Self(256);
     /// An instruction that leaves a local variable without a value.
     pub const UNBIND: Self = Self(512);
-    const END: Self = Self(1024);
+    /// An instruction that tests the top of the stack, or copies it for a test.
+    pub const TEST: Self = Self(1024);
+    const END: Self = Self(2048);
 
     const BY_OP: &[Self; 256] = &{
         let mut table = [Self(0); 256];
@@ -77,6 +80,8 @@ impl Has {
                     (Op::StoreFastMaybeNull, _) => Self(Self::ALIAS.0 | Self::LOCAL.0 | Self::UNBIND.0),
                     (Op::DeleteFast | Op::LoadFastAndClear, _) => Self(Self::LOCAL.0 | Self::UNBIND.0),
                     (Op::PopTop, _) => Self::POP,
+                    (Op::ToBool | Op::IsOp | Op::Copy, _) => Self::TEST,
+                    (Op::PopJumpIfFalse | Op::PopJumpIfTrue | Op::JumpIfFalse | Op::JumpIfTrue, _) => Self(Self::TEST.0 | Self::END.0),
                     _ if op.ends_block() => Self::END,
                     (Op::LoadSmallInt, _) | (_, Operand::Const) => Self::CONST,
                     (_, Operand::Handler) => Self::SETUP,
@@ -91,8 +96,13 @@ impl Has {
     };
 
     #[inline(always)]
+    pub fn of_op(op: Op) -> Self {
+        Self::BY_OP[op as usize]
+    }
+
+    #[inline(always)]
     fn of(instr: &Instr) -> Self {
-        Self(Self::BY_OP[instr.op as usize].0 | (u16::from(instr.loc.line < 0) * Self::NO_LINE.0))
+        Self(Self::of_op(instr.op).0 | (u16::from(instr.loc.line < 0) * Self::NO_LINE.0))
     }
 
     /// Whether there may be any of `these`.
@@ -300,6 +310,13 @@ impl Graph {
         self[id].has |= Has::NOP;
     }
 
+    /// Drops all but the first `len` instructions of a block.
+    #[inline]
+    pub fn truncate(&mut self, id: BlockId, len: usize) {
+        self.code_mut(id)[len..].iter_mut().for_each(Instr::erase);
+        self[id].len = len as u32;
+    }
+
     /// Adds an empty block after `id`.
     pub fn insert_block(&mut self, id: BlockId) -> BlockId {
         let new = self.blocks.len() as BlockId;
@@ -374,6 +391,7 @@ impl Graph {
             if end != self.instrs.len() {
                 block.start = self.instrs.len() as u32;
                 self.instrs.extend_from_within(start..end);
+                self.instrs[start..end].iter_mut().for_each(Instr::erase);
             }
             block.room = block.len + extra;
             self.instrs.resize((block.start + block.room) as usize, Instr::new(Op::Nop, 0, Loc::NONE));
@@ -391,7 +409,7 @@ fn measure_block(instrs: &[Instr]) -> (u32, Has) {
         if instr.handler != 0 && len > 0 {
             break;
         }
-        has |= Has::BY_OP[instr.op as usize];
+        has |= Has::of_op(instr.op);
         all_lines |= instr.loc.line;
         len += 1;
         if has.any(Has::END) {

@@ -11,8 +11,10 @@ pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
     if !graph.blocks.iter().any(|block| block.has.any(Has::NO_LINE)) {
         return;
     }
-    copy_shared_exits(graph);
-    locate_exits_after_fallthrough(graph);
+    if graph.ids().any(|id| needs_line(graph, id)) {
+        copy_shared_exits(graph);
+        locate_exits_after_fallthrough(graph);
+    }
     propagate(graph);
 }
 

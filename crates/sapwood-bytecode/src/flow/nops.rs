@@ -104,7 +104,7 @@ fn compact(graph: &mut Graph, id: BlockId) -> bool {
         some_left |= !goes;
     }
     kept += move_down(code, run_start..len, kept);
-    graph[id].len = kept as u32;
+    graph.truncate(id, kept);
     graph[id].has.set(Has::NOP, some_left);
     kept < len
 }

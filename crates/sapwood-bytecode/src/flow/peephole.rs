@@ -17,8 +17,10 @@ pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
         let code = graph.code_mut(id);
         let mut gained = Has::default();
         folder.start_block();
+        let mut before = Op::Nop;
         for at in 0..code.len() {
-            if MAY_IMPROVE[code[at].op as usize] {
+            let (op, after) = (code[at].op, code.get(at + 1).map_or(Op::Nop, |next| next.op));
+            if ROLES[op as usize].needs & (ROLES[before as usize].as_before | ROLES[after as usize].as_after) != 0 {
                 gained |= match improve_pair(&mut code[at..]) {
                     Some(gained) => gained,
                     None if !folder.fold(code, at) => Has::default(),
@@ -27,29 +29,48 @@ pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
                     None => Has::NOP | Has::CONST,
                 };
             }
+            before = code[at].op;
         }
         graph[id].has |= gained;
     }
 }
 
-/// Most instructions start no pattern, and one look in a table passes them by.
-const MAY_IMPROVE: &[bool; 256] = &Op::set(&[
-    Op::BinaryOp,
-    Op::BuildList,
-    Op::BuildSet,
-    Op::BuildTuple,
-    Op::CallIntrinsic1,
-    Op::CompareOp,
-    Op::ContainsOp,
-    Op::IsOp,
-    Op::LoadGlobal,
-    Op::StoreFast,
-    Op::Swap,
-    Op::ToBool,
-    Op::UnaryInvert,
-    Op::UnaryNegative,
-    Op::UnaryNot,
-]);
+/// The kinds of pattern that an operation can take part in, a bit for each. Most instructions are in none with their
+/// neighbours, and one test passes them by.
+#[derive(Clone, Copy)]
+#[repr(align(4))]
+struct Role {
+    needs: u8,
+    as_before: u8,
+    as_after: u8,
+}
+
+const ROLES: &[Role; 256] = &{
+    use Op::*;
+    // What may be before it, the operation in hand, and what may be after it. Either neighbour will do.
+    let patterns: [(&[Op], &[Op], &[Op]); 5] = [
+        (&[LoadConst, LoadSmallInt, Nop], &[BinaryOp, UnaryInvert, UnaryNegative, UnaryNot], &[]),
+        (&[], &[LoadGlobal], &[PushNull]),
+        (&[], &[StoreFast], &[StoreFast]),
+        (&[], &[CompareOp, ContainsOp, IsOp, ToBool, UnaryNot], &[ToBool, UnaryNot]),
+        (&[], &[BuildList, BuildSet, BuildTuple, CallIntrinsic1, Swap], &[]),
+    ];
+    const ALWAYS: u8 = 1 << 4;
+    let mut roles = [Role { needs: 0, as_before: ALWAYS, as_after: 0 }; 256];
+    let mut kind = 0;
+    while kind < patterns.len() {
+        let (before, own, after) = (Op::set(patterns[kind].0), Op::set(patterns[kind].1), Op::set(patterns[kind].2));
+        let mut number = 0;
+        while number < 256 {
+            roles[number].as_before |= (before[number] as u8) << kind;
+            roles[number].needs |= (own[number] as u8) << kind;
+            roles[number].as_after |= (after[number] as u8) << kind;
+            number += 1;
+        }
+        kind += 1;
+    }
+    roles
+};
 
 /// Improves the first two instructions of `code`, if they make a known pair. Returns what the block may now have.
 #[inline(always)]

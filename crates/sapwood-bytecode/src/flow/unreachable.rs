@@ -19,8 +19,11 @@ pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
             }
         }
     }
-    for block in graph.blocks.iter_mut().filter(|block| !block.visited) {
-        (block.len, block.has, block.is_handler) = (0, Has::default(), false);
+    for id in graph.ids() {
+        if !graph[id].visited {
+            graph.truncate(id, 0);
+            (graph[id].has, graph[id].is_handler) = (Has::default(), false);
+        }
     }
 }
 

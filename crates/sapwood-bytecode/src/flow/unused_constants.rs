@@ -1,8 +1,10 @@
 //! Drops the constants that no instruction loads any more. The first always stays, since it may be the docstring.
 
+use std::hint::select_unpredictable;
+
 use super::Work;
-use super::graph::{Graph, Has};
-use crate::ir::Op;
+use super::graph::Graph;
+use crate::ir::{Instr, Op};
 
 pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
     let (consts, new_index) = (&mut work.output.consts, &mut work.scratch.indices);
@@ -13,11 +15,11 @@ pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
     new_index.clear();
     new_index.resize(consts.len(), 0);
     new_index[0] = 1;
-    graph.for_blocks_with(Has::CONST, |code, _| {
-        for instr in code.iter().filter(|instr| instr.op == Op::LoadConst) {
-            new_index[instr.arg as usize] = 1;
-        }
-    });
+    // Loads come at random, so it is quicker to let every other instruction stand for the first constant.
+    let index = |instr: &Instr| select_unpredictable(instr.op == Op::LoadConst, instr.arg as usize, 0);
+    for instr in &graph.instrs {
+        new_index[index(instr)] = 1;
+    }
     let mut kept = 0;
     let mut renumbered = false;
     for (old, slot) in new_index.iter_mut().enumerate() {
@@ -28,10 +30,8 @@ pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
     }
     consts.truncate(kept);
     if renumbered {
-        graph.for_blocks_with(Has::CONST, |code, _| {
-            for instr in code.iter_mut().filter(|instr| instr.op == Op::LoadConst) {
-                instr.arg = new_index[instr.arg as usize];
-            }
-        });
+        for instr in &mut graph.instrs {
+            instr.arg = select_unpredictable(instr.op == Op::LoadConst, new_index[index(instr)], instr.arg);
+        }
     }
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use sapwood_bytecode::ir::PYTHON_VERSION;
 
 /// A virtual environment whose Python is not the one that we compile for.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[error(
     "{} is an environment of {python} (see its pyvenv.cfg), which would ignore bytecode for CPython {}.{}",
     folder.display(), PYTHON_VERSION.0, PYTHON_VERSION.1
@@ -19,38 +19,28 @@ pub struct ForeignEnvironment {
     pub python: String,
 }
 
-/// Remembers the answer for each folder, so that each is asked about once.
-#[derive(Debug, Default)]
-pub(super) struct Environments {
-    /// The foreign environments that have been found.
-    pub foreign: Vec<ForeignEnvironment>,
-    is_foreign: HashMap<PathBuf, bool>,
+/// The file that makes a folder a virtual environment.
+pub(super) const SETTINGS: &str = "pyvenv.cfg";
+
+/// The environment that `folder` is, if it is another Python's.
+pub(super) fn foreign(folder: &Path) -> Option<ForeignEnvironment> {
+    let python = foreign_python(&String::from_utf8_lossy(&fs::read(folder.join(SETTINGS)).ok()?))?;
+    Some(ForeignEnvironment { folder: fs::canonicalize(folder).unwrap_or_else(|_| folder.into()), python })
 }
 
-impl Environments {
-    /// Looks at a folder that the user named. It may be a link, or a relative path that hides the folders above it.
-    pub fn add_root(&mut self, folder: &Path) {
-        if !self.is_foreign.contains_key(folder) {
-            let real = fs::canonicalize(Path::new(".").join(folder));
-            let is_foreign = real.is_ok_and(|real| self.is_foreign(&real));
-            self.is_foreign.insert(folder.into(), is_foreign);
-        }
-    }
+/// Finds the environments around the paths that the user named, asking about each folder once.
+#[derive(Debug, Default)]
+pub(super) struct Around(HashMap<PathBuf, Option<ForeignEnvironment>>);
 
-    /// Whether the nearest environment around `folder` is foreign. `folder` is absolute or under a root.
-    pub fn is_foreign(&mut self, folder: &Path) -> bool {
-        if let Some(&known) = self.is_foreign.get(folder) {
-            return known;
-        }
-        let is_foreign = match fs::read(folder.join("pyvenv.cfg")) {
-            Ok(settings) => foreign_python(&String::from_utf8_lossy(&settings)).is_some_and(|python| {
-                self.foreign.push(ForeignEnvironment { folder: folder.into(), python });
-                true
-            }),
-            Err(_) => folder.parent().is_some_and(|above| self.is_foreign(above)),
+impl Around {
+    /// The nearest environment around `folder`, if it is another Python's.
+    pub fn of(&mut self, folder: &Path) -> Option<ForeignEnvironment> {
+        // A link or a relative path hides the folders above it.
+        let look = || {
+            let real = fs::canonicalize(Path::new(".").join(folder)).ok()?;
+            foreign(real.ancestors().find(|above| above.join(SETTINGS).is_file())?)
         };
-        self.is_foreign.insert(folder.into(), is_foreign);
-        is_foreign
+        self.0.entry(folder.into()).or_insert_with(look).clone()
     }
 }
 

@@ -14,11 +14,11 @@
 
 mod environment;
 mod options;
+mod search;
 mod worker;
 mod write;
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 pub use environment::ForeignEnvironment;
@@ -26,8 +26,7 @@ pub use options::{Naming, Options, Placement};
 pub use regex_lite::Regex;
 use sapwood_syntax::{SyntaxError, Warning};
 
-use crate::{FileError, Selection, SourceFile, find, for_each};
-use environment::Environments;
+use crate::{FileError, SourceFile, for_each};
 use worker::Worker;
 
 /// The files that are to be compiled, and those that will not be.
@@ -78,30 +77,11 @@ impl Plan {
             // All levels have the same name there, so the last would overwrite the rest.
             options.levels.drain(..options.levels.len().saturating_sub(1));
         }
-        let (mut environments, mut roots) = (Environments::default(), HashSet::new());
-        for path in paths.iter().map(AsRef::as_ref) {
-            if path.is_dir() {
-                roots.insert(path.to_owned());
-                environments.add_root(path);
-            } else if path.exists() {
-                environments.add_root(folder_of(path));
-            }
-        }
-        let found = find(paths, Selection::EveryPy { levels: options.depth }, options.jobs);
-        let (mut files, others): (Vec<_>, _) =
-            found.files.into_iter().partition(|file| file.path.as_os_str().as_encoded_bytes().ends_with(b".py"));
-        let links_within =
-            options.links_within.as_ref().map(|folder| fs::canonicalize(folder).unwrap_or_else(|_| folder.clone()));
-        files.retain(|SourceFile { path, .. }| {
-            let leaves = |folder: &PathBuf| {
-                path.is_symlink() && !fs::canonicalize(path).is_ok_and(|real| real.starts_with(folder))
-            };
-            !(options.exclude.as_ref().is_some_and(|pattern| pattern.is_match(&path.to_string_lossy()))
-                || links_within.as_ref().is_some_and(leaves)
-                || environments.is_foreign(folder_of(path)))
-        });
-        let not_python = others.into_iter().map(|file| file.path).collect();
-        Self { files, errors: found.errors, foreign: environments.foreign, not_python, options, roots }
+        options.links_within = options.links_within.map(|folder| folder.canonicalize().unwrap_or(folder));
+        let (files, errors, foreign, not_python, roots) = Default::default();
+        let mut plan = Self { files, errors, foreign, not_python, options, roots };
+        plan.search(paths);
+        plan
     }
 
     /// Compiles the files in parallel, and tells `deliver` of each in path order. Only its error ends the work early.
@@ -109,8 +89,4 @@ impl Plan {
         for_each(&self.files, self.options.jobs, Worker::default, |worker, file| worker.compile(self, file), deliver)
             .map(drop)
     }
-}
-
-fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
 }

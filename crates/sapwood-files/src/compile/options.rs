@@ -79,6 +79,13 @@ impl Options {
             jobs: crate::all_cores(),
         }
     }
+
+    /// Whether `exclude` or `links_within`, which has been made a real path, says to skip a file.
+    pub(super) fn leaves_out(&self, file: &Path) -> bool {
+        let leaves = |folder| file.is_symlink() && !file.canonicalize().is_ok_and(|real| real.starts_with(folder));
+        self.exclude.as_ref().is_some_and(|pattern| pattern.is_match(&file.to_string_lossy()))
+            || self.links_within.as_ref().is_some_and(leaves)
+    }
 }
 
 impl Placement {
@@ -87,7 +94,11 @@ impl Placement {
         let folder = source.parent().unwrap_or(Path::new(""));
         let mut target = match self {
             Self::Legacy => return source.with_extension("pyc"),
-            Self::Pycache => folder.join("__pycache__"),
+            Self::Pycache => {
+                let mut target = PathBuf::with_capacity(source.as_os_str().len() + 40);
+                target.extend([folder, Path::new("__pycache__")]);
+                target
+            }
             Self::Under(root) => {
                 let folder = path::absolute(Path::new(".").join(folder)).unwrap_or_else(|_| folder.into());
                 let below_root = |part: &Component<'_>| !matches!(part, Component::Prefix(_) | Component::RootDir);
@@ -95,8 +106,12 @@ impl Placement {
             }
         };
         target.push(source.file_stem().unwrap_or_default());
-        let suffix = if level == 0 { format!(".{CACHE_TAG}.pyc") } else { format!(".{CACHE_TAG}.opt-{level}.pyc") };
-        target.as_mut_os_string().push(suffix);
+        let name = target.as_mut_os_string();
+        name.extend([".", CACHE_TAG].map(OsStr::new));
+        if level > 0 {
+            name.push(format!(".opt-{level}"));
+        }
+        name.push(".pyc");
         target
     }
 }

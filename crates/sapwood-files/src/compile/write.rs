@@ -6,6 +6,9 @@ use std::fs::{self, File, OpenOptions, Permissions};
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
 
+#[cfg(target_os = "linux")]
+use rustix::fs::{CWD, RenameFlags, renameat_with};
+
 /// Makes or replaces the file at `path`, with the permissions that Python derives from those of the `source`.
 pub(super) fn write(path: &Path, contents: &[u8], source: &Permissions) -> io::Result<()> {
     match write_in_folder(path, contents, source) {
@@ -38,6 +41,12 @@ fn replace(path: &Path, make: impl FnMut(&Path) -> io::Result<()>) -> io::Result
         return Err(io::Error::other("not a regular file, so it is left as it is"));
     }
     let temporary = tempfile::Builder::new().prefix(".sapwood").make_in(folder_of(path), make)?;
+    // ext4 writes out a file that is renamed over another, at once. Exchanging them costs no such wait, and the old one
+    // then goes with the temporary name.
+    #[cfg(target_os = "linux")]
+    if renameat_with(CWD, temporary.path(), CWD, path, RenameFlags::EXCHANGE).is_ok() {
+        return Ok(());
+    }
     Ok(temporary.persist(path)?)
 }
 
