@@ -13,49 +13,40 @@ const ONE_LINE: u8 = 10;
 const NO_COLUMNS: u8 = 13;
 const LONG: u8 = 14;
 const NO_LOCATION: u8 = 15;
-const LONGEST_RUN: usize = 8;
+const LONGEST_RUN: u32 = 8;
 /// The first byte, and four numbers of up to six.
 const LONGEST_ENTRY: usize = 25;
 /// Set in each byte of a number but its last.
 const MORE: u8 = 0x40;
 
-/// Writes a table at the start of a buffer, which it only ever lengthens.
-pub(super) struct Writer<'a> {
-    buffer: &'a mut Vec<u8>,
-    len: usize,
-    line: i32,
-}
-
-impl<'a> Writer<'a> {
-    pub fn new(buffer: &'a mut Vec<u8>, first_line: i32) -> Self {
-        Self { buffer, len: 0, line: first_line }
-    }
-
-    pub fn len(&self) -> usize {
-        self.len
-    }
-
-    /// Records that the next `units`, of which there is at least one, come from `loc`.
-    #[inline(always)]
-    pub fn write(&mut self, loc: &Loc, mut units: usize) {
-        loop {
-            let Some(room) = self.buffer.get_mut(self.len..self.len + LONGEST_ENTRY) else {
-                self.buffer.resize(2 * (self.len + LONGEST_ENTRY), 0);
-                continue;
-            };
-            let head = 0x80 | (units.min(LONGEST_RUN) - 1) as u8;
-            self.len += entry(room, head, loc, &mut self.line);
-            if units <= LONGEST_RUN {
-                return;
+/// Writes the table for `runs`, each a location and a number of units, at the start of a buffer that it only ever
+/// lengthens. Returns the length of the table.
+#[inline(always)]
+pub(super) fn write<'a>(buffer: &mut Vec<u8>, first_line: i32, runs: impl Iterator<Item = (&'a Loc, u32)>) -> usize {
+    let (mut len, mut line) = (0, first_line);
+    for (loc, mut units) in runs {
+        while units > 0 {
+            match buffer[len..].first_chunk_mut() {
+                Some(room) => {
+                    let covered = units.min(LONGEST_RUN);
+                    len += entry(room, 0x80 | (covered - 1) as u8, loc, &mut line);
+                    units -= covered;
+                }
+                None => lengthen(buffer),
             }
-            units -= LONGEST_RUN;
         }
     }
+    len
+}
+
+#[cold]
+fn lengthen(buffer: &mut Vec<u8>) {
+    buffer.resize(2 * (buffer.len() + LONGEST_ENTRY), 0);
 }
 
 /// Writes one entry, given its first byte but for the form. Returns its length.
 #[inline(always)]
-fn entry(out: &mut [u8], head: u8, loc: &Loc, previous_line: &mut i32) -> usize {
+fn entry(out: &mut [u8; LONGEST_ENTRY], head: u8, loc: &Loc, previous_line: &mut i32) -> usize {
     let Loc { line, end_line, column, end_column } = *loc;
     let down = line.wrapping_sub(*previous_line);
     if (end_line == line) & ((down as u32) < 3) & (((column | end_column) as u32) < 128) {
@@ -69,11 +60,18 @@ fn entry(out: &mut [u8], head: u8, loc: &Loc, previous_line: &mut i32) -> usize 
         out[2] = end_column;
         return 3 - usize::from(is_short);
     }
+    let len = rare_entry(out, head, loc, down);
+    *previous_line = if line == Loc::NONE.line { *previous_line } else { line };
+    len
+}
+
+#[inline(never)]
+fn rare_entry(out: &mut [u8; LONGEST_ENTRY], head: u8, loc: &Loc, down: i32) -> usize {
+    let Loc { line, end_line, column, end_column } = *loc;
     if line == Loc::NONE.line {
         out[0] = head | NO_LOCATION << 3;
         return 1;
     }
-    *previous_line = line;
     let mut len = write_number(out, 1, signed(down));
     if (column < 0 || end_column < 0) && (end_line == line || end_line < 0) {
         out[0] = head | NO_COLUMNS << 3;

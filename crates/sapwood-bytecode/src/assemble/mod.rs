@@ -4,7 +4,7 @@ pub(crate) mod exception_table;
 mod layout;
 pub(crate) mod line_table;
 
-use crate::flow::graph::{BlockId, ENTRY, Graph, Has, NO_BLOCK};
+use crate::flow::graph::{BlockId, Graph, Has, NO_BLOCK};
 use crate::ir::{Loc, Op};
 use exception_table::Entry;
 use layout::Layout;
@@ -13,9 +13,21 @@ use layout::Layout;
 #[derive(Debug, Default)]
 pub(crate) struct Assembler {
     layout: Layout,
+    /// Only ever lengthened. The first `run_count` are in use, and the one after says where the last ends.
+    runs: Vec<Run>,
+    run_count: usize,
     bytecode: Vec<u8>,
     line_table: Vec<u8>,
     exception_table: Vec<u8>,
+}
+
+/// Neighbouring instructions that have the same location.
+#[derive(Clone, Copy, Debug, Default)]
+struct Run {
+    /// The first, as its index in the graph's buffer.
+    instr: u32,
+    /// Its offset.
+    start: u32,
 }
 
 /// The assembled parts of a code object.
@@ -26,11 +38,11 @@ pub(crate) struct Assembled<'a> {
 }
 
 impl Assembler {
-    #[inline(never)]
     pub fn assemble(&mut self, graph: &mut Graph, first_line: i32) -> Assembled<'_> {
         let size = self.layout.resolve_jumps(graph);
         self.borrow_next_locations(graph);
-        let line_table = self.write_code(graph, size, first_line);
+        self.write_bytecode(graph, size);
+        let line_table = self.write_line_table(graph, first_line);
         self.write_exception_table(graph);
         Assembled {
             bytecode: &self.bytecode,
@@ -58,34 +70,39 @@ impl Assembler {
         }
     }
 
-    /// Returns the length of the line table.
-    #[inline(never)]
-    fn write_code(&mut self, graph: &Graph, size: u32, first_line: i32) -> usize {
+    fn write_bytecode(&mut self, graph: &Graph, size: u32) {
         // Inline caches are zero, so skipping over them writes them.
         self.bytecode.clear();
         self.bytecode.resize(2 * size as usize, 0);
         let (units, _) = self.bytecode.as_chunks_mut::<2>();
-        let mut lines = line_table::Writer::new(&mut self.line_table, first_line);
-        // The run of instructions with one location: that location, and where it starts.
-        let (mut loc, mut start, mut at) = (&graph.code(ENTRY)[0].loc, 0, 0);
+        if self.runs.len() <= graph.instrs.len() {
+            self.runs.resize(graph.instrs.len() + 1, Run::default());
+        }
+        let (runs, mut count) = (&mut self.runs[..], 0);
+        let (mut previous, mut at) = (&Loc::NEXT, 0);
         for &id in self.layout.order() {
-            for instr in graph.code(id) {
-                if instr.loc != *loc {
-                    lines.write(loc, at - start);
-                    (loc, start) = (&instr.loc, at);
-                }
+            let range = graph[id].range();
+            for (index, instr) in range.clone().zip(&graph.instrs[range]) {
+                // Whether a run starts here is too random for a branch, so one is written and then kept or not.
+                runs[count] = Run { instr: index as u32, start: at as u32 };
+                count += usize::from(instr.loc != *previous);
+                previous = &instr.loc;
                 if instr.arg > 0xff {
-                    for extension in (1..=extensions(instr.arg)).rev() {
-                        units[at] = [Op::ExtendedArg as u8, (instr.arg >> (8 * extension)) as u8];
-                        at += 1;
-                    }
+                    at += write_extensions(&mut units[at..], instr.arg);
                 }
                 units[at] = [instr.op as u8, instr.arg as u8];
                 at += 1 + instr.op.caches() as usize;
             }
         }
-        lines.write(loc, at - start);
-        lines.len()
+        runs[count].start = size;
+        self.run_count = count;
+    }
+
+    /// Returns its length.
+    fn write_line_table(&mut self, graph: &Graph, first_line: i32) -> usize {
+        let runs = self.runs[..=self.run_count].array_windows();
+        let runs = runs.map(|[run, next]| (&graph.instrs[run.instr as usize].loc, next.start - run.start));
+        line_table::write(&mut self.line_table, first_line, runs)
     }
 
     fn write_exception_table(&mut self, graph: &Graph) {
@@ -114,8 +131,17 @@ impl Assembler {
     }
 }
 
+/// Returns how many there are.
+#[cold]
+fn write_extensions(units: &mut [[u8; 2]], arg: u32) -> usize {
+    for (unit, byte) in units.iter_mut().zip((1..=extensions(arg)).rev()) {
+        *unit = [Op::ExtendedArg as u8, (arg >> (8 * byte)) as u8];
+    }
+    extensions(arg) as usize
+}
+
 /// How many `EXTENDED_ARG`s must go before an instruction, to hold all but the lowest byte of its argument.
 #[inline(always)]
 fn extensions(arg: u32) -> u32 {
-    (arg | 1).ilog2() / 8
+    u32::from(arg > 0xff) + u32::from(arg > 0xffff) + u32::from(arg > 0xff_ffff)
 }

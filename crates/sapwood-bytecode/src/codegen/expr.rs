@@ -1,7 +1,7 @@
 //! Expressions: which method writes each, and operators, attributes, subscripts, `yield` and `await`.
 
 use sapwood_source::{Span, grow_stack};
-use sapwood_syntax::tree::{Context, ExprId, ExprKind, Exprs, Kind, Operator, Text, UnaryOp};
+use sapwood_syntax::tree::{Constant, Context, ExprId, ExprKind, Exprs, Kind, Operator, Text, UnaryOp};
 
 use super::Generator;
 use super::comprehension::Product;
@@ -22,17 +22,31 @@ pub(super) enum Awaited {
 
 impl Generator<'_> {
     /// Pushes the value of an expression, or for a target stores to it or deletes it.
+    #[inline(always)]
     pub(super) fn expression(&mut self, id: ExprId) -> Result {
         let expr = &self.tree[id];
         match expr.kind {
-            ExprKind::Name { ctx, .. } => self.variable(self.scopes.identifier(id), ctx, self.loc(expr.span)),
-            ExprKind::Constant { value, .. } => {
-                let value = self.pool.value(self.tree.constant(value));
-                self.load_const(value, self.loc(expr.span));
-            }
-            _ => return grow_stack(|| self.compound(id)),
+            ExprKind::Name { ctx, .. } => self.name(id, ctx, expr.span),
+            ExprKind::Constant { value, .. } => self.constant(value, expr.span),
+            _ => return self.nested(id),
         }
         Ok(())
+    }
+
+    #[inline(never)]
+    fn name(&mut self, id: ExprId, ctx: Context, span: Span) {
+        self.variable(self.scopes.identifier(id), ctx, self.loc(span));
+    }
+
+    #[inline(never)]
+    fn constant(&mut self, value: Constant, span: Span) {
+        let value = self.pool.value(self.tree.constant(value));
+        self.load_const(value, self.loc(span));
+    }
+
+    #[inline(never)]
+    fn nested(&mut self, id: ExprId) -> Result {
+        grow_stack(|| self.compound(id))
     }
 
     #[inline]

@@ -37,7 +37,10 @@ pub(super) fn run(graph: &mut Graph, work: &mut Work<'_>) {
             let is_load = instr.op == Op::LoadConst;
             let value = small[select_unpredictable(is_load, instr.arg as usize, 0)];
             let is_small = is_load & (value != NOT_SMALL);
-            instr.set(select_unpredictable(is_small, Op::LoadSmallInt, instr.op), select_unpredictable(is_small, value, instr.arg));
+            instr.set(
+                select_unpredictable(is_small, Op::LoadSmallInt, instr.op),
+                select_unpredictable(is_small, value, instr.arg),
+            );
         }
     }
 }

@@ -81,7 +81,9 @@ impl Has {
                     (Op::DeleteFast | Op::LoadFastAndClear, _) => Self(Self::LOCAL.0 | Self::UNBIND.0),
                     (Op::PopTop, _) => Self::POP,
                     (Op::ToBool | Op::IsOp | Op::Copy, _) => Self::TEST,
-                    (Op::PopJumpIfFalse | Op::PopJumpIfTrue | Op::JumpIfFalse | Op::JumpIfTrue, _) => Self(Self::TEST.0 | Self::END.0),
+                    (Op::PopJumpIfFalse | Op::PopJumpIfTrue | Op::JumpIfFalse | Op::JumpIfTrue, _) => {
+                        Self(Self::TEST.0 | Self::END.0)
+                    }
                     _ if op.ends_block() => Self::END,
                     (Op::LoadSmallInt, _) | (_, Operand::Const) => Self::CONST,
                     (_, Operand::Handler) => Self::SETUP,

@@ -4,12 +4,15 @@
 //! branches share is first copied for each of them.
 
 use super::Work;
-use super::graph::{BlockId, Cursor, Graph, Has, NO_BLOCK};
+use super::graph::{Block, BlockId, Cursor, Graph, Has, NO_BLOCK};
 use crate::ir::{Instr, Loc};
 
 pub(super) fn run(graph: &mut Graph, _: &mut Work<'_>) {
-    if !graph.blocks.iter().any(|block| block.has.any(Has::NO_LINE)) {
-        return;
+    // Only a block that starts without a line has anything to learn from another.
+    let starts_without =
+        |block: &Block| block.has.any(Has::NO_LINE) && block.len > 0 && graph.instrs[block.range().start].loc.line < 0;
+    if !graph.blocks.iter().any(starts_without) {
+        return graph.for_blocks_with(Has::NO_LINE, |code, has| has.set(Has::NO_LINE, fill_in(code)));
     }
     if graph.ids().any(|id| needs_line(graph, id)) {
         copy_shared_exits(graph);

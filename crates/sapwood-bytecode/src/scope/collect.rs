@@ -138,7 +138,7 @@ impl Collector<'_> {
     }
 
     /// Records a use of a name that is already mangled, with no checks.
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, scope: ScopeId, name: Name, usage: Usage) -> SymbolId {
         let id = self.scopes.find_or_add(scope, name);
         self.scopes[id].usage |= usage;
@@ -146,20 +146,26 @@ impl Collector<'_> {
     }
 
     /// Records a use of `name`, as written, in the current scope.
-    #[inline]
+    #[inline(always)]
     pub fn mention(&mut self, name: Name, usage: Usage, span: Span) -> Result<SymbolId> {
         let mangled = self.scopes.mangle(self.at.scope, name, self.pool);
         let id = self.note(self.at.scope, mangled, usage);
         if self.at.in_target {
-            // [(j := 0) for i in a for j in b], where the condition of the first loop holds the `:=`
-            if self.scopes[id].usage.intersects(Usage::GLOBAL | Usage::NONLOCAL) {
-                let name = self.pool.text(name);
-                let message = format!("comprehension inner loop cannot rebind assignment expression target '{name}'");
-                return self.fail(span, message);
-            }
-            self.scopes[id].usage |= Usage::LOOP_TARGET;
+            self.note_loop_target(id, name, span)?;
         }
         Ok(id)
+    }
+
+    #[cold]
+    fn note_loop_target(&mut self, id: SymbolId, name: Name, span: Span) -> Result {
+        // [(j := 0) for i in a for j in b], where the condition of the first loop holds the `:=`
+        if self.scopes[id].usage.intersects(Usage::GLOBAL | Usage::NONLOCAL) {
+            let name = self.pool.text(name);
+            let message = format!("comprehension inner loop cannot rebind assignment expression target '{name}'");
+            return self.fail(span, message);
+        }
+        self.scopes[id].usage |= Usage::LOOP_TARGET;
+        Ok(())
     }
 
     /// Records that the current scope gives `name` a value.

@@ -13,13 +13,18 @@ use super::{Role, ScopeId, ScopeKind, Traits, Usage};
 use crate::error::Result;
 
 impl Collector<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn expression(&mut self, id: ExprId) -> Result {
         match self.tree[id].kind {
             ExprKind::Name { id: text, ctx } => self.name(id, text, ctx),
             ExprKind::Constant { .. } => Ok(()),
-            _ => grow_stack(|| self.compound(id)),
+            _ => self.nested(id),
         }
+    }
+
+    #[inline(never)]
+    fn nested(&mut self, id: ExprId) -> Result {
+        grow_stack(|| self.compound(id))
     }
 
     #[inline]
@@ -116,6 +121,7 @@ impl Collector<'_> {
         grow_stack(|| patterns.iter().try_for_each(|&id| self.pattern(id)))
     }
 
+    #[inline(never)]
     fn name(&mut self, id: ExprId, text: Text, ctx: Context) -> Result {
         if self.at.unevaluated {
             return Ok(());
@@ -134,6 +140,7 @@ impl Collector<'_> {
         Ok(())
     }
 
+    #[cold]
     fn refuse_change_to_debug(&self, ctx: Context, span: Span) -> Result {
         match ctx {
             Context::Load => Ok(()),
@@ -142,6 +149,7 @@ impl Collector<'_> {
         }
     }
 
+    #[inline(always)]
     fn compound(&mut self, id: ExprId) -> Result {
         let tree = self.tree;
         let span = tree[id].span;

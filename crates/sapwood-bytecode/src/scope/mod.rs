@@ -338,8 +338,16 @@ impl Scopes {
     }
 
     /// The symbol for `name` in the open `scope`, made if there is none yet.
-    #[inline]
+    #[inline(always)]
     fn find_or_add(&mut self, scope: ScopeId, name: Name) -> SymbolId {
+        match self.innermost.get(name.index()) {
+            Some(&Some(id)) if self[id].scope == scope => id,
+            _ => self.search_or_add(scope, name),
+        }
+    }
+
+    #[inline(never)]
+    fn search_or_add(&mut self, scope: ScopeId, name: Name) -> SymbolId {
         if name.index() >= self.innermost.len() {
             self.innermost.resize(name.index() + 256, None);
         }
