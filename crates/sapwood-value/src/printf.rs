@@ -19,6 +19,7 @@ pub(crate) fn format(template: &[u8], is_bytes: bool, arguments: ValueRef<'_>) -
         template: units(template, is_bytes),
         at: 0,
         is_bytes,
+        copied: 0,
         pending: match arguments {
             ValueRef::Tuple(items) => items.iter().rev().cloned().collect(),
             single => vec![single.to_value()],
@@ -37,7 +38,7 @@ pub(crate) fn format(template: &[u8], is_bytes: bool, arguments: ValueRef<'_>) -
             continue;
         }
         formatter.conversion(&mut out)?;
-        if out.len() > MAX_SIZE.max(template.len()) {
+        if out.len().max(formatter.copied) > MAX_SIZE.max(template.len()) {
             return Err(Error::too_many_items());
         }
     }
@@ -60,6 +61,8 @@ struct Formatter<'a> {
     /// The arguments that are still unused, last first.
     pending: Vec<Value>,
     mapping: Option<ValueRef<'a>>,
+    /// The size of what was taken from the mapping, which a template may ask for any number of times.
+    copied: usize,
 }
 
 /// What stands between a `%` and its letter.
@@ -117,7 +120,9 @@ impl Formatter<'_> {
             let unit = self.next().ok_or_else(|| ErrorKind::ValueError.with("incomplete format key"))?;
             depth += i64::from(unit == u32::from(b'(')) - i64::from(unit == u32::from(b')'));
         }
-        subscript(mapping, self.text(&self.template[start..self.at - 1]).as_ref())
+        let argument = subscript(mapping, self.text(&self.template[start..self.at - 1]).as_ref())?;
+        self.copied += argument.as_ref().size() + mapping.len().unwrap_or(0);
+        Ok(argument)
     }
 
     fn spec(&mut self) -> Result<Spec, Error> {

@@ -93,6 +93,10 @@ impl Writer<'_> {
             }),
             Value::Str(text) if text.len() > self.limit => self.start_of(ValueRef::Str(&text[..self.limit])),
             Value::Bytes(bytes) if bytes.len() > self.limit => self.start_of(ValueRef::Bytes(&bytes[..self.limit])),
+            // Its digits would take long to find, and most would be cut off.
+            Value::BigInt(number) if number.bits() > 16 * self.limit as u64 => {
+                self.inexact(&format!("<int of {} bits>", number.bits()));
+            }
             _ => match value.as_ref().repr() {
                 Ok(text) => self.text.push_str(&text),
                 Err(_) => self.inexact(&format!("<int of over {MAX_STR_DIGITS} digits>")),
