@@ -68,23 +68,28 @@ impl Stats {
         let mut stats = Self { files: 1, lines: count_lines(source), bytes: source.len() as u64, ..Self::default() };
         let mut add = |kind: Kind, count: usize| stats.counts[kind as usize] += count as u64;
 
+        // One `match` for contexts and operators would be a jump that the processor mostly guesses wrong.
+        let (mut loads, mut stores, mut deletes) = (0, 0, 0);
         for (_, expr) in tree.all::<Expr>() {
-            use ExprKind::*;
             add(expr.kind.kind(), 1);
+            let context = context(&expr.kind);
+            loads += usize::from(context == Some(Context::Load));
+            stores += usize::from(context == Some(Context::Store));
+            deletes += usize::from(context == Some(Context::Del));
+        }
+        for (_, expr) in tree.all::<Expr>() {
             match expr.kind {
-                BoolOp { op, .. } => add(op.kind(), 1),
-                BinOp { op, .. } => add(op.kind(), 1),
-                UnaryOp { op, .. } => add(op.kind(), 1),
-                Compare { ops, .. } => tree[ops].iter().for_each(|op| add(op.kind(), 1)),
-                Attribute { ctx, .. }
-                | Subscript { ctx, .. }
-                | Starred { ctx, .. }
-                | Name { ctx, .. }
-                | List { ctx, .. }
-                | Tuple { ctx, .. } => add(Context::kind(ctx), 1),
+                ExprKind::BoolOp { op, .. } => add(op.kind(), 1),
+                ExprKind::BinOp { op, .. } => add(op.kind(), 1),
+                ExprKind::UnaryOp { op, .. } => add(op.kind(), 1),
                 _ => {}
             }
         }
+        add(Kind::Load, loads);
+        add(Kind::Store, stores);
+        add(Kind::Del, deletes);
+        // No comparison shares its list with another.
+        tree.items.cmp_ops.iter().for_each(|op| add(op.kind(), 1));
         for (_, stmt) in tree.all::<Stmt>() {
             add(stmt.kind.kind(), 1);
             if let StmtKind::AugAssign { op, .. } = stmt.kind {
@@ -136,6 +141,20 @@ impl AddAssign<&Self> for Stats {
         self.lines += other.lines;
         self.bytes += other.bytes;
         self.counts.iter_mut().zip(other.counts).for_each(|(count, more)| *count += more);
+    }
+}
+
+#[inline(always)]
+fn context(expr: &ExprKind) -> Option<Context> {
+    use ExprKind::*;
+    match *expr {
+        Attribute { ctx, .. }
+        | Subscript { ctx, .. }
+        | Starred { ctx, .. }
+        | Name { ctx, .. }
+        | List { ctx, .. }
+        | Tuple { ctx, .. } => Some(ctx),
+        _ => None,
     }
 }
 

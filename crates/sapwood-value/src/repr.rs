@@ -171,7 +171,7 @@ enum Beyond {
 
 #[inline]
 fn write_quoted(text: &[u8], beyond: Beyond, out: &mut Vec<u8>) {
-    if plain_prefix(text, b'\'') == text.len() {
+    if is_short_and_plain(text) || plain_prefix(text, b'\'') == text.len() {
         out.reserve(text.len() + 2);
         out.push(b'\'');
         out.extend_from_slice(text);
@@ -213,12 +213,31 @@ fn write_hex_escape(point: u32, out: &mut Vec<u8>) {
     out.extend((0..digits).rev().map(|place| b"0123456789abcdef"[(point >> (4 * place) & 0xF) as usize]));
 }
 
+/// Tests a text of 4 to 16 bytes, as most names are, in four pieces that overlap: a loop's end would be mispredicted.
+#[inline(always)]
+fn is_short_and_plain(text: &[u8]) -> bool {
+    let Some(last @ ..=12) = text.len().checked_sub(4) else { return false };
+    let mut window = [0; 16];
+    for (piece, at) in window.as_chunks_mut::<4>().0.iter_mut().zip([0, last.min(4), last.min(8), last]) {
+        piece.copy_from_slice(&text[at..at + 4]);
+    }
+    all_plain(&window, b'\'')
+}
+
+/// With no early exit, this compiles to a few vector instructions.
+#[inline(always)]
+fn all_plain(chunk: &[u8; 16], quote: u8) -> bool {
+    chunk.iter().fold(true, |all, &byte| all & is_plain(byte, quote))
+}
+
+#[inline(always)]
+fn is_plain(byte: u8, quote: u8) -> bool {
+    (b' '..=b'~').contains(&byte) & (byte != b'\\') & (byte != quote)
+}
+
 /// The number of leading bytes that stand for themselves between two of `quote`.
 #[inline]
 fn plain_prefix(text: &[u8], quote: u8) -> usize {
-    let is_plain = |byte: u8| (b' '..=b'~').contains(&byte) & (byte != b'\\') & (byte != quote);
-    // With no early exit inside a chunk, its test compiles to a few vector instructions.
-    let chunks = text.as_chunks::<16>().0.iter();
-    let skipped = 16 * chunks.take_while(|chunk| chunk.iter().fold(true, |all, &byte| all & is_plain(byte))).count();
-    skipped + text[skipped..].iter().take_while(|&&byte| is_plain(byte)).count()
+    let skipped = 16 * text.as_chunks::<16>().0.iter().take_while(|chunk| all_plain(chunk, quote)).count();
+    skipped + text[skipped..].iter().take_while(|&&byte| is_plain(byte, quote)).count()
 }

@@ -4,7 +4,7 @@ use sapwood_source::grow_stack;
 use sapwood_value::{Error, ValueRef, write_json_str};
 
 use super::text::{Break, Dump, DumpError};
-use super::{DumpOptions, attributes, write_number};
+use super::{DumpOptions, for_each_attribute, write_number};
 use crate::tree::{Field, Node, Tree};
 
 /// `node` as JSON: an object with its class as `"_type"`, then every field, and the positions if `options` ask.
@@ -34,10 +34,10 @@ impl<'t> Json<'t> {
             grow_stack(|| self.value(field))?;
         }
         if self.options.include_attributes {
-            for (name, number) in attributes(self.tree, node).into_iter().flatten() {
+            for_each_attribute(self.tree, node, |name, number| {
                 self.key(name);
                 write_number(number, &mut self.text);
-            }
+            });
         }
         self.close(b'}');
         Ok(())

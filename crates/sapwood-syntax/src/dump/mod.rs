@@ -35,17 +35,16 @@ pub fn dump(tree: &Tree, node: impl Into<Node>, options: DumpOptions<'_>) -> Res
     dumper.error.map_or_else(|| dumper.writer.finish(), |error| Err(error.into()))
 }
 
-/// The position attributes of `node`, if its class has them.
-#[inline]
-fn attributes(tree: &Tree, node: Node) -> Option<[(&'static str, i32); 4]> {
-    let span = tree.span(node).filter(|_| tree.kind(node).category().is_located())?;
-    let Location { start, end } = tree.location(span);
-    Some([
-        ("lineno", start.line as i32),
-        ("col_offset", start.column as i32),
-        ("end_lineno", end.line as i32),
-        ("end_col_offset", end.column as i32),
-    ])
+/// Calls `visit` with each position attribute of `node`, if its class has them.
+#[inline(always)]
+fn for_each_attribute(tree: &Tree, node: impl Into<Node> + Copy, mut visit: impl FnMut(&str, u32)) {
+    if let Some(span) = tree.span(node).filter(|_| tree.kind(node).category().is_located()) {
+        let Location { start, end } = tree.location(span);
+        visit("lineno", start.line);
+        visit("col_offset", start.column);
+        visit("end_lineno", end.line);
+        visit("end_col_offset", end.column);
+    }
 }
 
 #[inline]
@@ -61,9 +60,11 @@ struct Dumper<'t> {
 }
 
 impl<'t> Dumper<'t> {
-    fn node(&mut self, node: Node) {
+    /// Generic, so that the commonest types of node each get a copy that need not ask which type it has.
+    #[inline(never)]
+    fn node(&mut self, node: impl Into<Node> + Copy) {
         grow_stack(|| {
-            let mut open = self.writer.open_node(self.tree.kind(node).name());
+            let mut open = self.writer.open_kind(self.tree.kind(node));
             // Inlined at each field of each class, the name and the type are constants and most of `field` falls away.
             self.tree.for_each_field(
                 node,
@@ -71,13 +72,23 @@ impl<'t> Dumper<'t> {
                 |info, field| self.field(&mut open, info, field),
             );
             if self.options.include_attributes {
-                for (name, number) in attributes(self.tree, node).into_iter().flatten() {
-                    self.writer.attribute(&mut open, name);
-                    write_number(number, self.writer.text());
-                }
+                self.attributes(&mut open, node);
             }
             self.writer.close_node(open);
         });
+    }
+
+    #[inline(never)]
+    fn attributes(&mut self, open: &mut OpenNode, node: impl Into<Node> + Copy) {
+        for_each_attribute(
+            self.tree,
+            node,
+            #[inline(always)]
+            |name, number| {
+                self.writer.attribute(open, name);
+                write_number(number, self.writer.text());
+            },
+        );
     }
 
     #[cfg_attr(not(debug_assertions), inline(always))]
@@ -98,6 +109,7 @@ impl<'t> Dumper<'t> {
     fn value(&mut self, field: Field<'t>) {
         match field {
             Field::Absent => self.writer.text().extend_from_slice(b"None"),
+            Field::Node(Node::Expr(id)) => self.node(id),
             Field::Node(node) => self.node(node),
             Field::Text(text) => write_str_repr(text.as_bytes(), self.writer.text()),
             Field::Int(number) => write_number(number, self.writer.text()),
@@ -106,15 +118,23 @@ impl<'t> Dumper<'t> {
                     self.error = Some(error);
                 }
             }
-            Field::List(items) => self.list(items),
+            Field::List(Items::Exprs(ids)) => self.list(ids.iter().copied(), Self::node),
+            Field::List(Items::Stmts(ids)) => self.list(ids.iter().copied(), Self::node),
+            Field::List(items) => self.other_list(items),
         }
     }
 
-    fn list(&mut self, items: Items<'t>) {
+    #[inline(never)]
+    fn other_list(&mut self, items: Items<'t>) {
+        self.list(items.iter(self.tree), Self::value);
+    }
+
+    #[inline(never)]
+    fn list<T>(&mut self, items: impl Iterator<Item = T>, write: impl Fn(&mut Self, T)) {
         let mut open = self.writer.open_list();
-        for item in items.iter(self.tree) {
+        for item in items {
             self.writer.item(&mut open);
-            self.value(item);
+            write(self, item);
         }
         self.writer.close_list(open);
     }

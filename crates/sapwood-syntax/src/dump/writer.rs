@@ -2,6 +2,7 @@
 
 use super::text::{Break, Dump, DumpError};
 use crate::Version;
+use crate::tree::Kind;
 
 /// The arguments of `ast.dump`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,12 +101,17 @@ impl<'a> DumpWriter<'a> {
     #[inline(always)]
     pub fn open_node(&mut self, class: &str) -> OpenNode {
         self.text.extend_from_slice(class.as_bytes());
-        OpenNode {
-            list: self.open(b'('),
-            written_before: self.written,
-            names_fields: self.annotate_fields,
-            held_back: 0,
-        }
+        self.open_fields()
+    }
+
+    /// The same as [`Self::open_node`] with the name of `kind`.
+    #[inline(always)]
+    pub(super) fn open_kind(&mut self, kind: Kind) -> OpenNode {
+        // Storing a fixed length and cutting it back spares a call of `memcpy`.
+        let ((name, len), start) = (&PADDED_NAMES[kind as usize], self.text.len());
+        self.text.extend_from_slice(name);
+        self.text.truncate(start + len);
+        self.open_fields()
     }
 
     /// Starts a field, whose value comes next.
@@ -183,6 +189,16 @@ impl<'a> DumpWriter<'a> {
     }
 
     #[inline(always)]
+    fn open_fields(&mut self) -> OpenNode {
+        OpenNode {
+            list: self.open(b'('),
+            written_before: self.written,
+            names_fields: self.annotate_fields,
+            held_back: 0,
+        }
+    }
+
+    #[inline(always)]
     fn open(&mut self, bracket: u8) -> OpenList {
         self.text.push(bracket);
         self.level += 1;
@@ -216,3 +232,15 @@ impl<'a> DumpWriter<'a> {
         self.item(&mut node.list);
     }
 }
+
+/// The name of each kind, padded to the longest, with its length.
+static PADDED_NAMES: [([u8; 16], usize); Kind::ALL.len()] = {
+    let (mut names, mut index) = ([([0; 16], 0); Kind::ALL.len()], 0);
+    while index < names.len() {
+        let name = Kind::ALL[index].name().as_bytes();
+        names[index].0.split_at_mut(name.len()).0.copy_from_slice(name);
+        names[index].1 = name.len();
+        index += 1;
+    }
+    names
+};
