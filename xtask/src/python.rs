@@ -93,6 +93,11 @@ impl Interpreter {
         Ok(Self { version: version.into(), path: path.into() })
     }
 
+    /// Whether the package installs on it, and it is not the reference's version of Python.
+    pub fn is_another_supported(&self) -> bool {
+        ["3.11.", "3.12.", "3.13.", "3.15."].iter().any(|series| self.version.starts_with(series))
+    }
+
     /// CPython `version`, which is downloaded the first time.
     pub fn install(version: &str) -> Result<Self> {
         let folder = target().join("python").join(format!("cpython-{version}"));
