@@ -1,5 +1,7 @@
 //! `ast.literal_eval`: the value of a literal, in time and memory proportional to its text. Nothing is run.
 
+mod plain;
+
 use sapwood_source::{Diagnostic, LineIndex, Span, grow_stack};
 use sapwood_value::{DictBuilder, SetBuilder, Value, ValueRef, binary, unary};
 
@@ -56,7 +58,12 @@ impl LiteralError {
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn literal_eval(text: &str) -> Result<Value, LiteralError> {
-    let tree = parse(literal_text(text), Mode::Eval)?;
+    let text = literal_text(text);
+    plain::read(text).map_or_else(|| parsed_literal(text), Ok)
+}
+
+fn parsed_literal(text: &str) -> Result<Value, LiteralError> {
+    let tree = parse(text, Mode::Eval)?;
     let ModKind::Expression { body } = tree[tree.root()].kind else { unreachable!("the mode decides the root") };
     Ok(literal_value(&tree, body)?)
 }
