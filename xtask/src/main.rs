@@ -7,7 +7,7 @@ use std::env;
 use std::path::Path;
 use std::process::ExitCode;
 
-use crate::process::{Result, Run, cargo, npm, target};
+use crate::process::{Result, Run, cargo, is_installed, npm, target};
 use crate::python::{Environment, Interpreter};
 
 const USAGE: &str = "\
@@ -54,11 +54,19 @@ fn test(pytest_arguments: &[String]) -> Result {
     if !pytest_arguments.is_empty() {
         return pytest.args(pytest_arguments).run();
     }
-    all([
+    let has_browser = env::var_os("SAPWOOD_CHROMIUM").is_some() || is_installed("chromium");
+    if !has_browser {
+        pytest.arg("--ignore=tests/explorer");
+    }
+    let outcome = all([
         cargo().args(["test", "--locked", "--workspace", "--exclude", "sapwood-python", "--no-fail-fast"]).run(),
         pytest.args(["--quiet", "--numprocesses", "auto", "--maxprocesses", "8", "--dist", "loadfile"]).run(),
         test_package_on_default_python(),
-    ])
+    ]);
+    if !has_browser {
+        eprintln!("note: the explorer's tests were NOT run: install Chromium, or name it in SAPWOOD_CHROMIUM");
+    }
+    outcome
 }
 
 fn test_package_on_default_python() -> Result {
@@ -87,14 +95,16 @@ fn lint() -> Result {
     let python = Environment::reference("lint")?;
     let mut clippy = cargo();
     clippy.args(["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]);
-    let npm = || command(if cfg!(windows) { "npm.cmd" } else { "npm" });
     all([
         cargo().args(["fmt", "--all", "--check"]).run(),
         clippy.env("PYO3_PYTHON", python.python().get_program()).run(),
         python.module("ruff").args(["format", "--check"]).run(),
         python.module("ruff").arg("check").run(),
         python.module("mypy").run(),
-        npm().args(["--prefix", "web", "ci"]).run().and_then(|()| npm().args(["--prefix", "web", "run", "lint"]).run()),
+        npm()
+            .args(["ci", "--no-audit", "--no-fund", "--loglevel=error"])
+            .run()
+            .and_then(|()| npm().args(["run", "lint"]).run()),
     ])
 }
 

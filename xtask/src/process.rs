@@ -44,6 +44,11 @@ pub fn npm() -> Command {
     npm
 }
 
+/// Whether `program` is on `PATH`.
+pub fn is_installed(program: &str) -> bool {
+    command(program).arg("--version").answer().is_ok()
+}
+
 /// Ways to run a command, in which failing is an error.
 pub trait Run {
     /// Shows the command, then lets it write to the terminal.

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs};
 
-use crate::process::{Result, Run, command, root, target};
+use crate::process::{Result, Run, command, is_installed, root, target};
 
 /// The CPython whose results are Sapwood's specification.
 const REFERENCE: &str = "3.14.7";
@@ -117,10 +117,6 @@ impl Interpreter {
             Err(format!("CPython {version} is needed: {advice}").into())
         }
     }
-}
-
-fn is_installed(program: &str) -> bool {
-    command(program).arg("--version").answer().is_ok()
 }
 
 fn uv_python(folder: &Path) -> Command {
