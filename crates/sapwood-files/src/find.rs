@@ -66,8 +66,13 @@ pub fn find(paths: &[impl AsRef<Path>], selection: Selection, jobs: usize) -> Fo
     found.files.dedup_by(|a, b| a.path == b.path);
     found.errors.sort_by(|a, b| a.path.cmp(&b.path));
     if selection == Selection::Editable {
-        let mut seen = HashSet::new();
-        found.files.retain(|file| fs::canonicalize(&file.path).map_or(true, |target| seen.insert(target)));
+        // Following a path takes many system calls, and two names can only be one file if they look alike.
+        let (mut looks, mut seen) = (HashSet::new(), HashSet::new());
+        let look = |file: &SourceFile| (file.size, file.modified);
+        let shared: HashSet<_> = found.files.iter().map(look).filter(|&look| !looks.insert(look)).collect();
+        found.files.retain(|file| {
+            !shared.contains(&look(file)) || fs::canonicalize(&file.path).map_or(true, |target| seen.insert(target))
+        });
     }
     found
 }

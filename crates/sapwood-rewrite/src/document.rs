@@ -38,10 +38,11 @@ impl<'t> Document<'t> {
     pub fn comments(&self) -> &[Span] {
         self.comments.get_or_init(|| {
             let bytes = self.tree.source().as_bytes();
-            let (mut comments, mut at) = (Vec::new(), 0);
+            let (mut comments, mut at, mut strings) = (Vec::new(), 0, self.strings().iter().peekable());
             while let Some(offset) = memchr::memchr(b'#', &bytes[at..]) {
                 let hash = at + offset;
-                if let Some(&string) = overlapping(self.strings(), Span::new(hash as u32, hash as u32 + 1)).first() {
+                while strings.next_if(|string| string.end <= hash as u32).is_some() {}
+                if let Some(&string) = strings.next_if(|string| string.start <= hash as u32) {
                     if has_line_break(self.text(string)) {
                         let tokens = self.tokens_of(string).filter(|&(kind, _)| kind == TokenKind::Comment);
                         comments.extend(tokens.map(|(_, span)| span));
@@ -58,6 +59,9 @@ impl<'t> Document<'t> {
 
     /// The places in [`Self::comments`] of those that start in `span`.
     pub fn comments_in(&self, span: Span) -> Range<usize> {
+        if span.len() < 32 && !self.text(span).bytes().any(|byte| byte == b'#') {
+            return 0..0;
+        }
         let comments = self.comments();
         let first = comments.partition_point(|comment| comment.start < span.start);
         first..first + comments[first..].partition_point(|comment| comment.start < span.end)
@@ -98,7 +102,8 @@ impl<'t> Document<'t> {
                     strings.push(span);
                 }
             }
-            strings.sort_unstable();
+            strings.reverse();
+            strings.sort();
             strings
         })
     }
@@ -245,7 +250,13 @@ impl<'t> Document<'t> {
     }
 
     pub fn line_start(&self, at: u32) -> u32 {
-        at - self.tree.lines().position(at).column
+        // Most lines are short, and most files are done with before an index of their lines would pay.
+        let from = at.saturating_sub(512);
+        match memchr::memrchr2(b'\n', b'\r', &self.tree.source().as_bytes()[from as usize..at as usize]) {
+            Some(line_break) => from + line_break as u32 + 1,
+            None if from == 0 => 0,
+            None => at - self.tree.lines().position(at).column,
+        }
     }
 
     /// The indentation of the line that `at` is on.

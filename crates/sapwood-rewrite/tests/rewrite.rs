@@ -113,7 +113,7 @@ fn commas_are_mended() {
             ("emit(\n    a,  # one\n    b,\n)", "emit(\n    a,  # one\n    b,\n    sync=True,\n)"),
             ("emit(\n    a  # one\n)", "emit(\n    a,  # one\n    sync=True\n)"),
             ("emit(a  # one\n)", "emit(a,  # one\n    sync=True\n)"),
-            ("emit(sync=False)", "!keyword argument repeated"),
+            ("emit(sync=False)", "!`sync` would be in the parentheses twice"),
         ],
     );
     check("f($$$A)", "g(1, $$$A)", &[("f()", "g(1)"), ("f(a,b)", "g(1, a,b)")]);

@@ -56,8 +56,10 @@ pub enum SkipReason {
     NotATarget,
     #[error("the result would not be Python: a capture does not fit its place in the replacement")]
     Misfit,
-    #[error("the result would not be Python: keyword argument repeated: {0}")]
-    RepeatedKeyword(String),
+    #[error("the result would not be Python: `{0}` would be in the parentheses twice")]
+    RepeatedName(String),
+    #[error("too many matches here fail to try each one; among them, {0}")]
+    TooManyFailures(PatchError),
     #[error("`$( ... )` needs a constant")]
     NotConstant,
     #[error("`$( ... )` fails: {0}")]
@@ -102,7 +104,7 @@ impl Rules {
             strays,
             reasons: BTreeMap::new(),
             applied: Vec::new(),
-            budget: 12 * tree.source().len() + (2 << 20),
+            budget: 8 * tree.source().len() + (24 << 20),
             original_compiles: None,
         };
         let parsed = job.settle();
@@ -230,7 +232,7 @@ impl Job<'_> {
     ) {
         let size = statement.map_or(self.draft.source.len(), |node| self.draft.source.extent(node).len()) as usize;
         let chosen = [good, suspects].concat();
-        self.budget = self.budget.saturating_sub(size);
+        self.budget = self.budget.saturating_sub(size + 30 * chosen.len());
         let outcome = match (known, statement) {
             (Some(error), _) => Err(error.clone()),
             (None, None) => self.attempt(&chosen).map(drop),
@@ -241,17 +243,17 @@ impl Job<'_> {
         };
         let Err(error) = outcome else { return good.extend(suspects) };
         let (front, back) = suspects.split_at(suspects.len() / 2);
-        let skip = |these: &[usize], reasons: &mut BTreeMap<_, _>| {
-            let reason =
-                if let PatchError::StrayComments(_) = error { SkipReason::Comment } else { error.clone().into() };
-            reasons.extend(these.iter().map(|&index| (index, reason.clone())));
-        };
         // Half of a runaway is not much use, and would take as long to try.
         if front.is_empty() || error == PatchError::TooLong {
-            return skip(suspects, &mut self.reasons);
+            let reason = if let PatchError::StrayComments(_) = error { SkipReason::Comment } else { error.into() };
+            return self.reasons.extend(suspects.iter().map(|&index| (index, reason.clone())));
         }
         for half in [front, back] {
-            if self.budget == 0 { skip(half, &mut self.reasons) } else { self.narrow(statement, good, half, None) }
+            if self.budget > 0 {
+                self.narrow(statement, good, half, None);
+            } else {
+                self.reasons.extend(half.iter().map(|&index| (index, SkipReason::TooManyFailures(error.clone()))));
+            }
         }
     }
 }

@@ -163,6 +163,13 @@ impl<'p, 't> Matcher<'p, 't> {
             Use::Joined => Part::Joined(node),
             _ => Part::Field(self.tree.fields(node).nth(index).unwrap_or(Field::Absent)),
         };
+        // `else: $$$B` asks for an `else`.
+        if matches!(kind.fields()[index].name, "orelse" | "finalbody")
+            && let (Shape::List(written), Part::Field(Field::List(found))) = (&shapes[index], part)
+            && written.is_empty() != found.is_empty()
+        {
+            return false;
+        }
         self.part(&shapes[index], part, node, &mut |this| this.fields(kind, shapes, node, index + 1, rest))
     }
 

@@ -350,6 +350,17 @@ impl<'s, 'd> Substitution<'s, 'd> {
         outer_owner: &mut Option<Node>,
     ) -> Result<Node> {
         let document = &scene.template.document;
+        // `{$$$BEFORE, $$$AFTER}` reads as a set, and is a dictionary if its members come from one.
+        let is_of_entries = |shape: &Shape| matches!(shape, Shape::Run(hole) if self.source.kind(scene.found.hit.captures[hole.variable].owner) == Kind::Dict);
+        if let (Kind::Set, [Shape::List(members)]) = (kind, shapes)
+            && members.iter().all(is_of_entries)
+        {
+            let mut owner = None;
+            let entries = self.members(scene, members, &mut owner)?;
+            let new = self.split(scene, Kind::Dict, entries)?;
+            let model = owner.filter(|&owner| !self.draft.is_reused(owner)).map(|owner| self.draft.in_source(owner));
+            return Ok(self.draft.add(Kind::Dict, scene.found.span, new, History { model, differs_from: None })?);
+        }
         let (mut new, mut owner) = (Vec::new(), None);
         let mut joined = Vec::new().into_iter();
         for ((info, written), shape) in fields(&document.tree, node).zip(shapes) {
@@ -423,9 +434,8 @@ impl<'s, 'd> Substitution<'s, 'd> {
                 }
                 (Kind::Dict, _) => return Err(SkipReason::Misfit),
                 (_, Part::Field(field @ Field::Node(Node::Keyword(id)))) => {
-                    let name = self.draft.tree[id].arg.map(|name| self.draft.tree[name].to_owned());
-                    if let Some(name) = name.filter(|name| !names.insert(name.clone())) {
-                        return Err(SkipReason::RepeatedKeyword(name));
+                    if let Some(name) = self.draft.tree[id].arg {
+                        check_unique(&mut names, &self.draft.tree[name])?;
                     }
                     second.push(field);
                 }
@@ -443,7 +453,7 @@ impl<'s, 'd> Substitution<'s, 'd> {
     fn split_parameters(&mut self, scene: Scene<'s, 'd>, parts: Vec<Part<'d>>) -> Result<Vec<NewField<'d>>> {
         let [mut positional_only, mut positional, mut keyword_only, mut keyword_defaults, mut defaults] =
             [const { Vec::new() }; 5];
-        let (mut star, mut double_star) = (None, Field::Absent);
+        let (mut star, mut double_star, mut names) = (None, Field::Absent, FxHashSet::default());
         let field = |node: Option<Node>| node.map_or(Field::Absent, Field::Node);
         for part in parts {
             let (sign, name, default) = match part {
@@ -455,6 +465,9 @@ impl<'s, 'd> Substitution<'s, 'd> {
                     (Sign::Parameter, Some(self.draft.add(Kind::Arg, scene.found.span, new, History::default())?), None)
                 }
             };
+            if let Some(Node::Arg(id)) = name {
+                check_unique(&mut names, &self.draft.tree[self.draft.tree[id].arg])?;
+            }
             match sign {
                 Sign::Parameter if star.is_some() => {
                     keyword_only.push(field(name));
@@ -484,6 +497,10 @@ impl<'s, 'd> Substitution<'s, 'd> {
             List(defaults),
         ])
     }
+}
+
+fn check_unique(names: &mut FxHashSet<String>, name: &str) -> Result<()> {
+    if names.insert(name.into()) { Ok(()) } else { Err(SkipReason::RepeatedName(name.into())) }
 }
 
 fn context_of(tree: &Tree, node: Node) -> Context {

@@ -10,7 +10,7 @@ use crate::console::{Console, Report, colour_results, printable};
 use crate::outcome::{Outcome, Status, Stop};
 use crate::paths::PathArgs;
 use crate::rules::{self, RuleArgs};
-use crate::source::Source;
+use crate::source::{Origin, Source};
 
 /// Change Python by its tree, keeping its comments, layout and meaning
 #[derive(clap::Args)]
@@ -101,14 +101,14 @@ impl Args {
         rules::report_skipped(&source.name, tree.source(), &rewritten, report);
         tally.skipped += rewritten.skipped.len();
         if rewritten.applied == 0 {
-            return report.out.extend(if source.path().is_none() { &*source.bytes } else { &[] });
+            return source.path().map_or_else(|| print(source, &source.bytes, report), drop);
         }
         let new = match file.encode(rewritten.text()) {
             Ok(new) => new,
             Err(error) => return report.error(Status::Finding, &format!("{}: left as it is: {error}", source.name)),
         };
         report.raise(if self.check { Status::Finding } else { Status::Success });
-        let Some(path) = source.path() else { return report.out = new };
+        let Some(path) = source.path() else { return print(source, &new, report) };
         if !self.write {
             write_diff(&name_in_diff(path, folder), &source.bytes, &new, &mut report.out);
             if colour_results() {
@@ -120,6 +120,12 @@ impl Args {
         tally.files += 1;
         tally.applied += rewritten.applied;
     }
+}
+
+/// Standard input comes out byte for byte, as through a filter; the code of `-c` ends its line.
+fn print(source: &Source, text: &[u8], report: &mut Report) {
+    report.out.extend(text);
+    report.out.extend((source.origin == Origin::Code && !text.ends_with(b"\n")).then_some(b'\n'));
 }
 
 /// The name by which `git apply`, run in `folder`, finds the file: relative, without `.`, and not through a link.

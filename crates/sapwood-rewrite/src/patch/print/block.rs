@@ -62,7 +62,14 @@ impl<'d> Printer<'_, 'd> {
 
     /// Writes `new` in the layout of `old`, and gives the offset at which the text of `old` ends.
     pub(super) fn lines(&mut self, new: &[Node], old: Option<OldLines<'_, 'd>>, role: Role) -> u32 {
-        let (lines, end) = old.map_or((Vec::new(), 0), |old| measure(old, role));
+        // Unchanged statements in a row are copied as one. The last stays apart, since it may share a line with the next.
+        let same_length = old.filter(|old| self.draft.is_source(old.document) && old.nodes.len() == new.len());
+        let is_unchanged =
+            |index: usize| same_length.is_some_and(|old| new.get(index).is_some_and(|&node| node == old.nodes[index]));
+        let is_absorbed =
+            |index: usize| role == Role::Statement && index > 0 && (index - 1..index + 2).all(is_unchanged);
+        let (lines, end) = old.map_or((Vec::new(), 0), |old| measure(old, role, is_absorbed));
+        let new = &(0..new.len()).filter(|&index| !is_absorbed(index)).map(|index| new[index]).collect::<Vec<_>>()[..];
         let places = self.line_places(new, &lines);
         let mut last_user = vec![None; lines.len()];
         for (index, place) in places.iter().enumerate() {
@@ -280,7 +287,9 @@ impl<'d> Printer<'_, 'd> {
             return;
         }
         let model = self.model(node, old_model);
-        let span = model.map(|model| without_el(model, model.extent())).unwrap_or_default();
+        let extent =
+            |model: Model<'d>| old.filter(|old| old.model == model).map_or_else(|| model.extent(), |old| old.span);
+        let span = model.map(|model| without_el(model, extent(model))).unwrap_or_default();
         let outer_shift = model.map(|model| self.shift_here(model, span));
         if role == Role::Elif {
             self.out.write("el");
@@ -446,10 +455,14 @@ fn old_lines<'a, 'd>(document: &'d Document<'d>, nodes: &'a [Node]) -> OldLines<
 }
 
 /// The text round each member, and the offset at which all of it ends.
-fn measure<'d>(OldLines { document, nodes, start }: OldLines<'_, 'd>, role: Role) -> (Vec<Line<'d>>, u32) {
+/// A member that `is_absorbed` counts as part of the one before it.
+fn measure<'d>(old: OldLines<'_, 'd>, role: Role, is_absorbed: impl Fn(usize) -> bool) -> (Vec<Line<'d>>, u32) {
+    let OldLines { document, nodes, start } = old;
     let mut from = Some(start).filter(|&start| start != u32::MAX);
-    let lines = nodes.iter().map(|&node| {
+    let lines = (0..nodes.len()).filter(|&index| !is_absorbed(index)).map(|index| {
+        let (node, last) = (nodes[index], nodes[index + (index + 1..).take_while(|&next| is_absorbed(next)).count()]);
         let span = if role == Role::Decorator { document.decorator(node) } else { document.extent(node) };
+        let span = span.cover(document.tree.span(last).unwrap_or(span));
         let above = from.map(|from| Span::new(from, document.line_start(span.start).max(from)));
         let line = measure_one(Model { document, node }, span, above);
         from = line.rest.map(|_| line.below.end);

@@ -1,10 +1,10 @@
 //! The text being written: copies pieces of documents, shifts their indentation, and notes which comments came along.
 
-use std::ops::Range;
+use std::cell::OnceCell;
 use std::rc::Rc;
 
 use sapwood_source::Span;
-use sapwood_syntax::tree::{Field, Stmt};
+use sapwood_syntax::tree::{Field, Stmt, StmtId};
 
 use crate::PatchError;
 use crate::document::{Document, is_word_char, leading_blanks, overlapping};
@@ -17,6 +17,7 @@ pub(super) struct Output<'d> {
     source: &'d Document<'d>,
     text: String,
     newline: &'d str,
+    indent_unit: OnceCell<&'d str>,
     pub shift: Shift<'d>,
     /// For each comment of the source, whether it was written.
     is_written: Vec<bool>,
@@ -32,6 +33,7 @@ impl<'d> Output<'d> {
             source,
             text: String::new(),
             newline: if first_break.is_empty() { "\n" } else { first_break },
+            indent_unit: OnceCell::new(),
             shift: None,
             is_written: vec![false; source.comments().len()],
             follows: 0,
@@ -73,14 +75,14 @@ impl<'d> Output<'d> {
     /// What the source adds to the indentation for a block.
     pub fn indent_unit(&self) -> &'d str {
         let (source, tree) = (self.source, &*self.source.tree);
-        let unit = tree.all::<Stmt>().find_map(|(id, stmt)| {
+        let of_statement = |(id, stmt): (StmtId, &Stmt)| {
             let block = fields(tree, id.into()).find(|(info, _)| holds_lines(info) && info.name != DECORATORS);
             let Some((_, Field::List(block))) = block else { return None };
             let Field::Node(first) = block.iter(tree).next()? else { return None };
             let inner = source.indent(tree.span(first)?.start);
             inner.strip_prefix(source.indent(stmt.span.start)).filter(|unit| !unit.is_empty())
-        });
-        unit.unwrap_or("    ")
+        };
+        self.indent_unit.get_or_init(|| tree.all::<Stmt>().find_map(of_statement).unwrap_or("    "))
     }
 
     /// The indentation of the line being written.
@@ -122,8 +124,7 @@ impl<'d> Output<'d> {
     pub fn copy(&mut self, document: &Document<'_>, span: Span) {
         let is_source = std::ptr::addr_eq(document, self.source);
         if is_source {
-            let comments: Range<usize> = document.comments_in(span);
-            self.is_written[comments].fill(true);
+            self.is_written[document.comments_in(span)].fill(true);
             if self.shift.is_none() {
                 return self.push(document.text(span));
             }
