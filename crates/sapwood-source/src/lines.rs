@@ -42,22 +42,35 @@ impl LineIndex {
         let (whole, rest) = bytes.as_chunks::<32>();
         let mut last = [0; 32];
         last[..rest.len()].copy_from_slice(rest);
-        let mut starts = Vec::with_capacity(bytes.len() / 24 + 2);
-        let mut blocks = Vec::with_capacity(whole.len() + 1);
         // What the block before ended with. The text starts as if after a line feed.
-        let (mut after_feed, mut after_return) = (1, 0);
-        for &chunk in whole.iter().chain([&last]) {
-            let find = |byte| u8x32::from(chunk).simd_eq(u8x32::splat(byte)).to_bitmask();
+        let (mut after_feed, mut after_return, mut count) = (1, 0, 0);
+        let block = |&chunk| {
+            let find = |byte| u8x32::from_array(chunk).simd_eq(u8x32::splat(byte)).to_bitmask();
             let (feeds, returns) = (find(b'\n'), find(b'\r'));
             let start_bits = (feeds << 1 | after_feed) | (returns << 1 | after_return) & !feeds;
             (after_feed, after_return) = (feeds >> 31, returns >> 31);
-            let (offset, mut left) = (32 * blocks.len() as u32, start_bits);
-            blocks.push(Block { starts_before: starts.len() as u32, start_bits });
-            while left != 0 {
-                starts.push(offset + left.trailing_zeros());
-                left &= left - 1;
+            let starts_before = count;
+            count += start_bits.count_ones();
+            Block { starts_before, start_bits }
+        };
+        let blocks: Vec<_> = whole.iter().chain([&last]).map(block).collect();
+
+        // Two starts are written whether or not the block has them, which is quicker than asking.
+        let mut starts = vec![0; count as usize + 2];
+        for (block, offset) in blocks.iter().zip((0u32..).step_by(32)) {
+            let (mut at, mut left) = (block.starts_before as usize, block.start_bits);
+            loop {
+                for start in &mut starts[at..at + 2] {
+                    *start = offset + left.trailing_zeros();
+                    left &= left.wrapping_sub(1);
+                }
+                at += 2;
+                if left == 0 {
+                    break;
+                }
             }
         }
+        starts.truncate(count as usize);
         Self { starts, blocks, len: bytes.len() as u32 }
     }
 

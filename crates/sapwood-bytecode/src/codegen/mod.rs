@@ -192,7 +192,7 @@ impl Generator<'_> {
     /// Loads a tuple of identifiers, which are not mangled.
     fn load_names(&mut self, names: impl Iterator<Item = Text>, loc: Loc) {
         self.buffers.names.clear();
-        self.buffers.names.extend(names.map(|name| self.pool.name(&self.tree[name])));
+        self.buffers.names.extend(names.map(|name| self.scopes.recent.intern(self.tree, name, self.pool)));
         let tuple = self.pool.tuple(&self.buffers.names);
         self.load_const(tuple, loc);
     }
@@ -225,7 +225,7 @@ impl Generator<'_> {
     /// An identifier as written.
     #[inline]
     fn identifier(&mut self, text: Text) -> Name {
-        self.pool.name(&self.tree[text])
+        self.scopes.recent.intern(self.tree, text, self.pool)
     }
 
     /// An identifier as it is meant here, which in a class may be `_C__x`.
@@ -239,8 +239,8 @@ impl Generator<'_> {
     fn first_repeat(&mut self, names: impl Iterator<Item = Option<Text>>) -> Option<usize> {
         let numbered = &mut self.buffers.numbered_names;
         numbered.clear();
-        numbered
-            .extend(names.enumerate().filter_map(|(at, name)| Some((self.pool.name(&self.tree[name?]).index(), at))));
+        let mut number = |name| self.scopes.recent.intern(self.tree, name, self.pool).index();
+        numbered.extend(names.enumerate().filter_map(|(at, name)| Some((number(name?), at))));
         numbered.sort_unstable();
         let repeats = numbered.array_windows().filter(|[(name, _), (next, _)]| name == next);
         repeats.map(|&[(_, first), (_, second)]| (first, second)).min().map(|(_, second)| second)

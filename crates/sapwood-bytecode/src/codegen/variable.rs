@@ -5,46 +5,45 @@ use sapwood_syntax::tree::{Context, Text};
 use super::Generator;
 use crate::ir::{Loc, Op};
 use crate::object::Name;
-use crate::scope::{Binding, ScopeKind, Traits};
+use crate::scope::{Binding, ScopeKind, SymbolId, Traits};
+
+/// The instructions that load, store and delete one kind of variable.
+type Family = [Op; 3];
+
+const FAST: Family = [Op::LoadFast, Op::StoreFast, Op::DeleteFast];
+const SHARED: Family = [Op::LoadDeref, Op::StoreDeref, Op::DeleteDeref];
+const GLOBAL: Family = [Op::LoadGlobal, Op::StoreGlobal, Op::DeleteGlobal];
+/// A variable in the dictionary of a module or class.
+const BY_NAME: Family = [Op::LoadName, Op::StoreName, Op::DeleteName];
+
+/// For each binding, its family in a module or class, and in a function.
+const FAMILIES: [[Family; 2]; Binding::COUNT] = {
+    let mut families = [[BY_NAME; 2]; Binding::COUNT];
+    families[Binding::Local as usize] = [BY_NAME, FAST];
+    families[Binding::Hidden as usize] = [FAST; 2];
+    families[Binding::Cell as usize] = [SHARED; 2];
+    families[Binding::Free as usize] = [SHARED; 2];
+    families[Binding::Global as usize] = [BY_NAME, GLOBAL];
+    families[Binding::DeclaredGlobal as usize] = [GLOBAL; 2];
+    families
+};
 
 impl Generator<'_> {
     /// Loads, stores or deletes the variable that is written `name`.
     #[inline]
     pub(super) fn variable(&mut self, name: Name, ctx: Context, loc: Loc) {
         let name = self.scopes.mangle(self.frame.scope, name, self.pool);
-        let Some(id) = self.scopes.find(self.frame.scope, name) else {
-            let slot = self.frame.unit.names.add(name);
-            return self.by_name(slot, ctx, loc);
-        };
-        let binding = self.scopes[id].binding;
-        let slot = match self.scopes[id].slot {
-            Some(slot) => slot,
-            None => {
-                let slot = self.new_slot(name, binding);
-                *self.scopes[id].slot.insert(slot)
-            }
-        };
-        let choose = |ops: [Op; 3]| ops[ctx as usize];
-        let is_load = ctx == Context::Load;
-        match binding {
-            _ if self.is_fast(binding) => self.emit(choose([Op::LoadFast, Op::StoreFast, Op::DeleteFast]), slot, loc),
-            Binding::Global if !self.frame.kind.is_function_like() => self.by_name(slot, ctx, loc),
-            Binding::Global | Binding::DeclaredGlobal => {
-                if is_load && binding == Binding::Global && self.load_class_dict(loc) {
-                    return self.emit(Op::LoadFromDictOrGlobals, slot, loc);
-                }
-                // The low bit of `LOAD_GLOBAL`'s argument is a flag.
-                let arg = slot << u32::from(is_load);
-                self.emit(choose([Op::LoadGlobal, Op::StoreGlobal, Op::DeleteGlobal]), arg, loc);
-            }
-            Binding::Cell | Binding::Free => {
-                if is_load && self.load_class_dict(loc) {
-                    return self.emit(Op::LoadFromDictOrDeref, slot, loc);
-                }
-                self.emit(choose([Op::LoadDeref, Op::StoreDeref, Op::DeleteDeref]), slot, loc);
-            }
-            Binding::Local | Binding::Hidden | Binding::Unknown => self.by_name(slot, ctx, loc),
+        let symbol = self.scopes.find(self.frame.scope, name);
+        let (binding, slot) =
+            symbol.map_or((Binding::Unknown, None), |id| (self.scopes[id].binding, self.scopes[id].slot));
+        let family = &FAMILIES[binding as usize][usize::from(self.frame.kind.is_function_like())];
+        let slot = slot.unwrap_or_else(|| self.new_slot(name, symbol, binding, *family));
+        let mut op = family[ctx as usize];
+        if self.frame.kind == ScopeKind::Class || self.frame.traits.contains(Traits::SEES_CLASS) {
+            op = self.in_sight_of_class(op, binding, loc);
         }
+        // The low bit of `LOAD_GLOBAL`'s argument is a flag.
+        self.emit(op, slot << u32::from(op == Op::LoadGlobal), loc);
     }
 
     pub(super) fn store(&mut self, name: Text, loc: Loc) {
@@ -69,45 +68,37 @@ impl Generator<'_> {
         self.emit(op, index, loc);
     }
 
-    #[inline(always)]
-    fn is_fast(&self, binding: Binding) -> bool {
-        binding == Binding::Hidden || (binding == Binding::Local && self.frame.kind.is_function_like())
-    }
-
-    fn new_slot(&mut self, name: Name, binding: Binding) -> u32 {
-        match binding {
-            _ if self.is_fast(binding) => self.frame.unit.locals.add(name),
-            Binding::Cell => self.frame.unit.cells.add(name),
-            Binding::Free => self.free_index(name),
-            _ => self.frame.unit.names.add(name),
-        }
-    }
-
-    /// A variable in the dictionary of a module or class.
-    fn by_name(&mut self, slot: u32, ctx: Context, loc: Loc) {
-        match ctx {
-            // A comprehension in a class cannot see the class's variables, inlined or not.
-            Context::Load if self.frame.kind == ScopeKind::Class && self.is_inlining() => {
-                self.emit(Op::LoadGlobal, slot << 1, loc);
-            }
-            Context::Load => self.emit(Op::LoadName, slot, loc),
-            Context::Store => self.emit(Op::StoreName, slot, loc),
-            Context::Del => self.emit(Op::DeleteName, slot, loc),
-        }
-    }
-
-    /// Pushes the dictionary of the class, if this is code that looks there first, and says whether it is.
     #[inline]
-    fn load_class_dict(&mut self, loc: Loc) -> bool {
-        if self.frame.traits.contains(Traits::SEES_CLASS) {
-            let index = self.free_index(self.scopes.known.class_dict);
-            self.emit(Op::LoadDeref, index, loc);
-        } else if self.frame.kind == ScopeKind::Class && !self.is_inlining() {
+    fn new_slot(&mut self, name: Name, symbol: Option<SymbolId>, binding: Binding, family: Family) -> u32 {
+        let unit = &mut self.frame.unit;
+        let slot = match binding {
+            Binding::Cell => unit.cells.add(name),
+            Binding::Free => self.free_index(name),
+            _ => if family == FAST { &mut unit.locals } else { &mut unit.names }.add(name),
+        };
+        if let Some(id) = symbol {
+            self.scopes[id].slot = Some(slot);
+        }
+        slot
+    }
+
+    /// What `op` becomes in a class body, or in an annotation there. Both read the class's dictionary first.
+    fn in_sight_of_class(&mut self, op: Op, binding: Binding, loc: Loc) -> Op {
+        let in_body = self.frame.kind == ScopeKind::Class;
+        let op = match op {
+            // A comprehension cannot see the class's variables, inlined or not.
+            Op::LoadName if self.is_inlining() => return Op::LoadGlobal,
+            Op::LoadDeref if !self.is_inlining() => Op::LoadFromDictOrDeref,
+            Op::LoadGlobal if binding == Binding::Global => Op::LoadFromDictOrGlobals,
+            _ => return op,
+        };
+        if in_body {
             self.op(Op::LoadLocals, loc);
         } else {
-            return false;
+            let index = self.free_index(self.scopes.known.class_dict);
+            self.emit(Op::LoadDeref, index, loc);
         }
-        true
+        op
     }
 
     /// Whether an inlined comprehension is being written.

@@ -71,7 +71,7 @@ impl Collector<'_> {
             for &parameter in group {
                 let Arg { arg, span, .. } = tree[parameter];
                 self.assignable(&tree[arg], span)?;
-                let name = self.pool.name(&tree[arg]);
+                let name = self.scopes.recent.intern(tree, arg, self.pool);
                 let symbol = self.mention(name, Usage::empty(), span)?;
                 if self.scopes[symbol].usage.contains(Usage::PARAMETER) {
                     return self.fail(span, format!("duplicate argument '{}' in function definition", &tree[arg]));
@@ -127,7 +127,7 @@ impl Collector<'_> {
             return Ok(());
         }
         let span = self.tree[id].span;
-        let name = self.pool.name(&self.tree[text]);
+        let name = self.scopes.recent.intern(self.tree, text, self.pool);
         self.scopes.identifiers[id.index()] = name;
         if name == self.scopes.known.debug {
             self.refuse_change_to_debug(ctx, span)?;

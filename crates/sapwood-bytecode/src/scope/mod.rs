@@ -8,6 +8,7 @@
 
 mod collect;
 mod collect_expr;
+mod identifiers;
 mod resolve;
 
 use std::num::NonZeroU32;
@@ -30,6 +31,7 @@ pub const MAX_SCOPE_DEPTH: usize = 3000;
 #[derive(Debug, Default)]
 pub(crate) struct Scopes {
     pub known: KnownNames,
+    pub recent: identifiers::RecentIdentifiers,
     scopes: Vec<Scope>,
     symbols: Vec<Symbol>,
     /// For each name, the head of its chain.
@@ -198,6 +200,10 @@ pub(crate) enum Binding {
     DeclaredGlobal,
 }
 
+impl Binding {
+    pub const COUNT: usize = Self::DeclaredGlobal as usize + 1;
+}
+
 /// The names that have a meaning of their own to the compiler.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct KnownNames {
@@ -249,6 +255,7 @@ impl Scopes {
     /// Finds and resolves the scopes of `tree`, forgetting any others. Only the module's is left open.
     pub fn analyse(&mut self, tree: &Tree, context: &Context, pool: &mut Pool) -> Result {
         self.known = KnownNames::new(pool);
+        self.recent.clear();
         self.scopes.clear();
         self.symbols.clear();
         self.innermost.clear();
