@@ -168,9 +168,8 @@ class Writer:
             return [f"if {self.condition(0)}: {self.chance.choice(['break', 'continue'])}"]
         real = self.chance.random() < 0.4
         reals, wholes = [*self.REAL, f"v[{self.index(3, 1)}]"], [*self.WHOLE, "j", f"m[{self.index(2, 1)}][-1]"]
-        return [
-            f"{self.chance.choice(reals if real else wholes)} {self.chance.choice(['=', '=', '+=', '-='])} {self.number(2, real)}"
-        ]
+        target, operator = self.chance.choice(reals if real else wholes), self.chance.choice(["=", "=", "+=", "-="])
+        return [f"{target} {operator} {self.number(2, real)}"]
 
 
 def test_random_programs_agree_with_cpython(sapwood):

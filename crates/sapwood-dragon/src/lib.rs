@@ -29,6 +29,12 @@ pub use translate::{Conversion, Event, EventKind, Jumps, Options, compile, trans
 /// The error is boxed so that success, which is the rule, stays small.
 type Refusable<T> = Result<T, Box<Diagnostic>>;
 
+/// Runs `step`, which is `depth` levels down. Looking at the stack is slow, and its margin holds many levels.
+#[inline(always)]
+fn descend<T>(depth: u32, step: impl FnOnce() -> T) -> T {
+    if depth.is_multiple_of(8) { sapwood_source::grow_stack(step) } else { step() }
+}
+
 /// The source at `span`, on one line and cut short, for a message or a table.
 pub fn excerpt(source: &str, span: Span) -> String {
     const COLUMNS: usize = 56;

@@ -49,6 +49,11 @@ impl Form {
         Ok(text)
     }
 
+    /// Whether the [`text`](Self::text) is just the lines of the listing, so that a long one can be written as it is made.
+    pub fn is_listing(self, program: &Program) -> bool {
+        self == Self::Code && program.lists.is_empty()
+    }
+
     /// The graph to draw: the DAG for [`Dag`](Self::Dag), and otherwise the flow graph.
     pub fn graph(self, program: &Program) -> Result<Graph, Diagnostic> {
         let graph = if self == Self::Dag { program.dag().graph() } else { program.flow_graph().graph(program) };

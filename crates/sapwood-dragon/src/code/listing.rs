@@ -1,6 +1,7 @@
 //! The code as text, one instruction a line.
 
 use std::fmt::Write;
+use std::io;
 
 use sapwood_source::Span;
 
@@ -29,30 +30,48 @@ impl Program {
         listing
     }
 
+    /// Writes the listing, a line at a time.
+    pub fn write_listing(&self, out: &mut impl io::Write) -> io::Result<()> {
+        let mut result = Ok(());
+        self.for_each_line(|line| {
+            if result.is_ok() {
+                result = out.write_all(line.text.as_bytes()).and_then(|()| out.write_all(b"\n"));
+            }
+        });
+        result
+    }
+
     /// Hands over the lines of the listing, in order.
     pub fn for_each_line(&self, mut take: impl FnMut(Line<'_>)) {
         let numbered = self.options.jumps == Jumps::Backpatch;
-        let mut labels: Vec<_> = self.labels.iter().zip(0..).map(|(&at, label)| (at as usize, Label(label))).collect();
-        labels.sort_unstable_by_key(|&(at, label)| (at, label.0));
+        // Each position with its label in one number, which sorts fast. They are nearly in order already.
+        let mut labels: Vec<_> = self.labels.iter().zip(0..).map(|(&at, label)| u64::from(at) << 32 | label).collect();
+        labels.sort();
         let bodies = self.bodies();
         let margin = match self.labels.len() {
             _ if numbered => 0,
             0 if bodies.is_empty() => 0,
             count => count.max(1).ilog10() as usize + "L1: ".len(),
         };
-        let (mut labels, mut bodies) = (labels.into_iter().peekable(), bodies.into_iter().peekable());
-        let mut text = String::new();
+        let (mut labels, mut bodies) = (&labels[..], &bodies[..]);
+        let (mut text, spaces) = (String::new(), " ".repeat(margin));
         for at in 0..=self.code.len() {
-            if let Some(function) = bodies.next_if(|function| function.code.start == at) {
+            if let [function, rest @ ..] = bodies
+                && function.code.start == at
+            {
+                bodies = rest;
                 take(Line { text: &self.heading(function), instruction: None, span: None });
             }
             text.clear();
-            while let Some((_, label)) = labels.next_if(|&(position, _)| position == at) {
+            while let &[label, ref rest @ ..] = labels
+                && label >> 32 == at as u64
+            {
+                labels = rest;
                 if !text.is_empty() && !numbered {
                     take(Line { text: &text, instruction: None, span: None });
                 }
                 text.clear();
-                self.write_label(&mut text, label);
+                self.write_label(&mut text, Label(label as u32));
                 text.push(':');
             }
             let Some(instruction) = self.code.get(at) else { break };
@@ -61,7 +80,7 @@ impl Program {
                 write_number(&mut text, self.number(at));
                 text.push_str(": ");
             }
-            text.extend(std::iter::repeat_n(' ', margin.saturating_sub(text.len())));
+            text.push_str(&spaces[text.len().min(margin)..]);
             self.write_op(&mut text, &instruction.op, |text, label| self.write_label(text, label));
             take(Line { text: &text, instruction: Some(at), span: Some(instruction.span) });
         }
@@ -116,70 +135,48 @@ impl Program {
         }
     }
 
+    #[inline]
     fn write_op(&self, out: &mut String, op: &Op, write_label: impl Fn(&mut String, Label)) {
-        // Writes each piece of fixed text, and the address after it.
-        let write = |out: &mut String, pieces: &[(&str, Operand)]| {
-            for &(text, operand) in pieces {
-                out.push_str(text);
-                self.write_operand(out, operand);
-            }
-        };
+        // Writes texts and `{addresses}`. A text that is known here is copied without a call.
+        macro_rules! put {
+            ($($piece:tt),*) => {{ $(put!(@ $piece);)* }};
+            (@ {$operand:expr}) => { self.write_operand(out, $operand) };
+            (@ $text:expr) => { push(out, &$text) };
+        }
         if let Some(result) = op.result() {
-            self.write_operand(out, result);
-            out.push_str(" = ");
+            put!({ result }, " = ");
         }
         match *op {
-            Op::Binary { left, operator, right, .. } => {
-                self.write_operand(out, left);
-                out.extend([" ", operator.symbol()]);
-                write(out, &[(" ", right)]);
-            }
-            Op::Negate { value, .. } => write(out, &[("minus ", value)]),
-            Op::Convert { ty, value, .. } => {
-                match ty.basic() {
-                    Some(basic) => out.extend(["(", basic.name()]),
-                    None => out.extend(["(", &self.describe(ty)]),
-                }
-                write(out, &[(") ", value)]);
-            }
-            Op::Copy { value, .. } => self.write_operand(out, value),
-            Op::Scale { index, stride, .. } => write(out, &[("", index), (" * ", Operand::integer(stride))]),
-            Op::Load { base, offset, .. } => {
-                write(out, &[("", Operand::Variable(base)), ("[", offset)]);
-                out.push(']');
-            }
-            Op::Store { base, offset, value, .. } => {
-                write(out, &[("", Operand::Variable(base)), ("[", offset), ("] = ", value)]);
-            }
-            Op::AddressOf { variable, .. } => write(out, &[("&", Operand::Variable(variable))]),
-            Op::Fetch { pointer, .. } => write(out, &[("*", pointer)]),
-            Op::Put { pointer, value, .. } => write(out, &[("*", pointer), (" = ", value)]),
-            Op::CopyRecord { to, from, .. } => write(out, &[("*", to), (" = *", from)]),
-            Op::Clear(_) => out.push_str("{}"),
+            Op::Binary { left, operator, right, .. } => put!({ left }, " ", (operator.symbol()), " ", { right }),
+            Op::Negate { value, .. } => put!("minus ", { value }),
+            Op::Convert { ty, value, .. } => match ty.basic() {
+                Some(basic) => put!("(", (basic.name()), ") ", { value }),
+                None => put!("(", (self.describe(ty)), ") ", { value }),
+            },
+            Op::Copy { value, .. } => put!({ value }),
+            Op::Scale { index, stride, .. } => put!({ index }, " * ", { Operand::integer(stride) }),
+            Op::Load { base, offset, .. } => put!((self.alias(base)), "[", { offset }, "]"),
+            Op::Store { base, offset, value, .. } => put!((self.alias(base)), "[", { offset }, "] = ", { value }),
+            Op::AddressOf { variable, .. } => put!("&", (self.alias(variable))),
+            Op::Fetch { pointer, .. } => put!("*", { pointer }),
+            Op::Put { pointer, value, .. } => put!("*", { pointer }, " = ", { value }),
+            Op::CopyRecord { to, from, .. } => put!("*", { to }, " = *", { from }),
+            Op::Clear(_) => put!("{}"),
             Op::Goto(_) => {}
             Op::Branch { when, left, relation, right, .. } => {
-                out.push_str(if_word(when));
-                write(out, &[(" ", left)]);
-                out.extend([" ", relation.symbol()]);
-                write(out, &[(" ", right)]);
-                out.push(' ');
+                put!((if_word(when)), " ", { left }, " ", (relation.symbol()), " ", { right }, " ");
             }
-            Op::Test { when, value, .. } => {
-                out.push_str(if_word(when));
-                write(out, &[(" ", value)]);
-                out.push(' ');
-            }
-            Op::Param(value) => write(out, &[("param ", value)]),
+            Op::Test { when, value, .. } => put!((if_word(when)), " ", { value }, " "),
+            Op::Param(value) => put!("param ", { value }),
             Op::Call { function, count, .. } => {
-                out.extend(["call ", &self.names[self[function].name], ", "]);
-                write_number(out, count);
+                put!("call ", (self.names[self[function].name]), ", ", { Operand::integer(count) })
             }
-            Op::Return(Some(value)) => write(out, &[("return ", value)]),
-            Op::Return(None) => out.push_str("return"),
-            Op::Halt => out.push_str("halt"),
+            Op::Return(Some(value)) => put!("return ", { value }),
+            Op::Return(None) => put!("return"),
+            Op::Halt => put!("halt"),
         }
         if let Some(target) = op.target() {
-            out.push_str("goto ");
+            put!("goto ");
             write_label(out, target);
         }
     }
@@ -187,7 +184,7 @@ impl Program {
     fn write_operand(&self, out: &mut String, operand: Operand) {
         // Writing to a `String` cannot fail.
         let _ = match operand {
-            Operand::Variable(variable) => return out.push_str(self.alias(variable)),
+            Operand::Variable(variable) => return push(out, self.alias(variable)),
             Operand::Temp(temp) => {
                 out.push('t');
                 return write_number(out, temp.0);
@@ -209,4 +206,13 @@ pub(super) fn if_word(when: bool) -> &'static str {
 #[inline]
 fn write_number(out: &mut String, number: impl itoa::Integer) {
     out.push_str(itoa::Buffer::new().format(number));
+}
+
+/// Most names and operators are one byte, for which a call to copy them costs the most.
+#[inline(always)]
+fn push(out: &mut String, text: &str) {
+    match *text.as_bytes() {
+        [byte] => out.push(char::from(byte & 0x7f)),
+        _ => out.push_str(text),
+    }
 }

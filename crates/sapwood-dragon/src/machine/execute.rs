@@ -52,11 +52,11 @@ impl Machine<'_> {
     }
 
     /// Runs up to an operation that needs more than the registers and the memory as they are, and returns it.
-    #[inline(always)]
+    #[inline(never)]
     fn execute_within_frame(&mut self) -> Result<Op, Stop> {
         let (ops, axes) = (&self.loaded.ops[..], &self.loaded.axes[..]);
         let (registers, memory) = (&mut self.registers[..], &mut self.memory[..]);
-        let (mut next, mut fuel) = (self.next, self.fuel);
+        let (mut ahead, mut fuel) = (ops[self.next..].iter(), self.fuel);
 
         macro_rules! get {
             ($register:expr) => {
@@ -85,7 +85,7 @@ impl Machine<'_> {
                 if $condition {
                     fuel -= i64::from($jump.steps);
                     check!(if fuel < 0 { Err(Stop::Steps) } else { Ok(()) });
-                    next = $jump.target as usize;
+                    ahead = ops[$jump.target as usize..].iter();
                 }
             };
         }
@@ -108,8 +108,7 @@ impl Machine<'_> {
         }
 
         let result = loop {
-            let op = &ops[next];
-            next += 1;
+            let op = ahead.next().expect("the last operation halts");
             match *op {
                 Op::Move(Two { to, a }) => get!(to) = get!(a),
                 Op::AddInt(Three { to, a, b }) => get!(to) = int(get!(a).wrapping_add(get!(b))),
@@ -194,7 +193,7 @@ impl Machine<'_> {
                 Op::Halt(at, decided) => break Err(Stop::Halted(at, decided)),
             }
         };
-        (self.next, self.fuel) = (next, fuel);
+        (self.next, self.fuel) = (ops.len() - ahead.len(), fuel);
         result
     }
 

@@ -37,7 +37,8 @@ impl Machine<'_> {
 
 /// Lists the type, position and bits of each cell of `place` that `id` gives a value. None if they do not match.
 fn gather(tree: &Tree, id: ExprId, place: Stored<'_>, cells: &mut Vec<(TypeId, usize, u64)>) -> Option<()> {
-    if let ExprKind::List(members) = &tree[id].kind {
+    if let ExprKind::List(members) = tree[id].kind {
+        let members = &tree[members];
         let fits = (1..=place.part_count()).contains(&members.len());
         return fits
             .then(|| members.iter().zip(place.parts()).try_for_each(|(&id, part)| gather(tree, id, part, cells)))?;

@@ -94,7 +94,9 @@ impl Parser<'_> {
             Token::Name(name) => {
                 self.advance()?;
                 match self.eat_mark(b'(')? {
-                    true => ExprKind::Call(name, self.separated(b')', Self::expression)?),
+                    true => self
+                        .separated(b')', Self::expression)
+                        .map(|all| ExprKind::Call(name, self.tree.add_list(&all)))?,
                     false => ExprKind::Name(name),
                 }
             }

@@ -75,17 +75,28 @@ pub(super) struct Lexer<'a> {
     lang: Lang,
     /// The token for each word met so far, so that a word costs one look-up whether or not it is reserved.
     words: Vec<Token>,
+    /// The names of one letter met so far, which are most names in exercises and need no look-up.
+    letters: [Option<Name>; 128],
 }
 
 impl<'a> Lexer<'a> {
     /// `first` is the only name that is known already.
     pub fn new(folded: &'a Folded<'a>, first: Name, lang: Lang) -> Self {
-        Self { folded, text: folded.text(), at: 0, start: 0, lang, words: vec![Token::Name(first)] }
+        Self {
+            folded,
+            text: folded.text(),
+            at: 0,
+            start: 0,
+            lang,
+            words: vec![Token::Name(first)],
+            letters: [None; 128],
+        }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next(&mut self, names: &mut Names) -> Refusable<Token> {
         loop {
+            self.eat(b' ');
             self.start = self.at;
             let Some(&byte) = self.text.as_bytes().get(self.at) else { return Ok(Token::End) };
             self.at += 1;
@@ -103,8 +114,13 @@ impl<'a> Lexer<'a> {
                     self.at += length.ok_or_else(|| self.error(say::unclosed_comment(self.lang)))? + 2;
                     continue;
                 }
+                b'A'..=b'z'
+                    if let (Some(name), false) = (self.letters[usize::from(byte)], continues_word(self.peek(0))) =>
+                {
+                    Token::Name(name)
+                }
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.. => self.word(names)?,
-                b'0'..=b'9' => Token::Literal(self.number()?),
+                b'0'..=b'9' => Token::Literal(self.short_number().map_or_else(|| self.number(), Ok)?),
                 b'.' if self.peek(0).is_ascii_digit() => Token::Literal(self.number()?),
                 b'.' if self.peek(0) == b'.' => {
                     self.skip(|byte| byte == b'.');
@@ -172,9 +188,21 @@ impl<'a> Lexer<'a> {
                 self.start += at;
                 return Err(self.stray(stray));
             }
+            if let &[letter] = word.as_bytes() {
+                self.letters[usize::from(letter)] = Some(name);
+            }
             self.words.push(keyword(word).unwrap_or(Token::Name(name)));
         }
         Ok(self.words[name.index()])
+    }
+
+    /// Most numbers are a few digits and nothing else.
+    #[inline]
+    fn short_number(&mut self) -> Option<Literal> {
+        self.skip(|byte| byte.is_ascii_digit());
+        let digits = &self.text.as_bytes()[self.start..self.at];
+        let is_whole = digits.len() <= 18 && self.peek(0) != b'.' && !continues_word(self.peek(0));
+        is_whole.then(|| Literal::Integer(digits.iter().fold(0, |value, digit| value * 10 + i64::from(digit - b'0'))))
     }
 
     fn number(&mut self) -> Refusable<Literal> {

@@ -1,12 +1,12 @@
 //! Statements, declarations and types. Each function carries its grammar rule.
 
-use sapwood_source::{Diagnostic, Lang, Span, grow_stack};
+use sapwood_source::{Diagnostic, Lang, Span};
 
 use super::fold::Folded;
 use super::lexer::{Lexer, Token, keyword};
 use super::*;
 use crate::messages::syntax as say;
-use crate::{Basic, Refusable, excerpt};
+use crate::{Basic, Refusable, descend, excerpt};
 
 /// Parses a program. A diagnostic speaks `lang`.
 pub fn parse(source: &str, lang: Lang) -> Result<Tree, Diagnostic> {
@@ -27,7 +27,7 @@ fn parse_by<T>(
     rule: impl FnOnce(&mut Parser<'_>) -> Refusable<T>,
 ) -> Result<(Tree, T), Diagnostic> {
     let folded = Folded::new(source);
-    let mut tree = Tree::default();
+    let mut tree = Tree::for_source(source.len());
     let unnamed = tree.names.add("_");
     let mut parser = Parser {
         source,
@@ -242,6 +242,7 @@ impl Parser<'_> {
             return self.expression();
         }
         let members = self.nested(|parser| parser.separated(b'}', Self::initialiser))?;
+        let members = self.tree.add_list(&members);
         Ok(self.add(ExprKind::List(members), start))
     }
 
@@ -384,7 +385,7 @@ impl Parser<'_> {
             return Err(Box::new(Diagnostic::error(say::too_deep(self.lang, MAX_DEPTH), self.span)));
         }
         self.depth += 1;
-        let result = grow_stack(|| rule(self));
+        let result = descend(self.depth, || rule(self));
         self.depth -= 1;
         result
     }

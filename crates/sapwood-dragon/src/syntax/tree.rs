@@ -19,6 +19,7 @@ pub struct Tree {
     exprs: Vec<Expr>,
     stmts: Vec<Stmt>,
     types: Vec<TypeExpr>,
+    members: Vec<ExprId>,
 }
 
 /// What happens to a whole number that outgrows its type.
@@ -72,7 +73,26 @@ pools! {
     TypeExprId names TypeExpr(TypeExprKind) in types, added by add_type;
 }
 
+/// Names a list of expressions in its tree.
+#[derive(Clone, Copy, Debug)]
+pub struct ExprList(Span);
+
+impl Index<ExprList> for Tree {
+    type Output = [ExprId];
+
+    fn index(&self, list: ExprList) -> &[ExprId] {
+        &self.members[list.0.range()]
+    }
+}
+
 impl Tree {
+    /// Adds a list.
+    pub fn add_list(&mut self, members: &[ExprId]) -> ExprList {
+        let start = self.members.len() as u32;
+        self.members.extend_from_slice(members);
+        ExprList(Span::new(start, self.members.len() as u32))
+    }
+
     /// Whether nothing is declared, so that names need no declaration.
     pub fn is_snippet(&self) -> bool {
         let declares = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Declare(_) | StmtKind::Function(_));
@@ -95,13 +115,19 @@ impl Tree {
         }
     }
 
+    /// An empty tree with room for that of a typical source of this length. Growing a long buffer would touch its
+    /// memory twice, and fresh memory is what a long program spends most of its time on.
+    pub(crate) fn for_source(length: usize) -> Self {
+        Self { exprs: Vec::with_capacity(length / 3), stmts: Vec::with_capacity(length / 12), ..Self::default() }
+    }
+
     pub(crate) fn expr_count(&self) -> usize {
         self.exprs.len()
     }
 }
 
 /// An expression.
-#[derive(Clone, Debug)]
+#[derive(Clone, Copy, Debug)]
 pub enum ExprKind {
     /// A constant, as written.
     Literal(Literal),
@@ -138,11 +164,11 @@ pub enum ExprKind {
     /// `(int) x`
     Cast(TypeExprId, ExprId),
     /// `f(x, y)`
-    Call(Name, Box<[ExprId]>),
+    Call(Name, ExprList),
     /// `x, y`
     Sequence(ExprId, ExprId),
     /// `{x, y}`, as an initialiser.
-    List(Box<[ExprId]>),
+    List(ExprList),
     /// The value of an expression, kept for [`Again`](Self::Again). It has no syntax.
     Keep(ExprId),
     /// The value that an earlier [`Keep`](Self::Keep) of this expression had. It has no syntax.
@@ -385,5 +411,14 @@ impl Index<Name> for Names {
     #[inline]
     fn index(&self, name: Name) -> &str {
         &self.spellings[name.index()]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    /// The speed of translation follows from these.
+    #[test]
+    fn nodes_are_small() {
+        assert_eq!([size_of::<super::Expr>(), size_of::<super::Stmt>()], [24, 32]);
     }
 }

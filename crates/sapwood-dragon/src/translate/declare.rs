@@ -18,7 +18,7 @@ impl Translator<'_> {
             // `int a[] = {1, 2, 3}`
             (&TypeExprKind::Array(Bounds::Open, element), Some(ExprKind::List(members))) => {
                 let element = self.sized_type(element)?;
-                self.array_type(0, members.len() as i64 - 1, element, declarator.span)?
+                self.array_type(0, self.tree[*members].len() as i64 - 1, element, declarator.span)?
             }
             _ => self.sized_type(declarator.ty)?,
         };
@@ -171,7 +171,8 @@ impl Translator<'_> {
 
     /// Whether the initialiser `value` gives every part of a `ty` its value.
     fn fills(&self, value: ExprId, ty: TypeId) -> bool {
-        let ExprKind::List(members) = &self.tree[value].kind else { return true };
+        let ExprKind::List(members) = self.tree[value].kind else { return true };
+        let members = &self.tree[members];
         match self.out.types[ty] {
             Type::Array(dimension, element) => {
                 members.len() == dimension.length as usize && members.iter().all(|&member| self.fills(member, element))
@@ -187,8 +188,8 @@ impl Translator<'_> {
     fn initialise(&mut self, place: Place, value: ExprId, span: Span) -> Refusable<()> {
         let list_span = self.tree[value].span;
         let is_array = matches!(self.out.types[place.ty], Type::Array(..));
-        let members = match &self.tree[value].kind {
-            ExprKind::List(members) => members,
+        let members = match self.tree[value].kind {
+            ExprKind::List(members) => &self.tree[members],
             _ if is_array => return refuse(say::needs_braces(self.lang, self.out.describe(place.ty)), list_span),
             _ => return self.assign_to(place, value, span).map(drop),
         };

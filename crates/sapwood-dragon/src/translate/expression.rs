@@ -58,7 +58,7 @@ impl Translator<'_> {
             ExprKind::Update(target, operator, by) | ExprKind::PostUpdate(target, operator, by) => {
                 self.update(target, operator, by, false, span).map(drop)
             }
-            ExprKind::Call(name, ref arguments) => self.call(name, arguments, false, span).map(drop),
+            ExprKind::Call(name, arguments) => self.call(name, &self.tree[arguments], false, span).map(drop),
             ExprKind::Sequence(first, second) => {
                 self.nested(span, |this| this.effect(first).and_then(|()| this.effect(second)))
             }
@@ -96,7 +96,7 @@ impl Translator<'_> {
             }
             ExprKind::Update(target, operator, by) => (self.update(target, operator, by, false, span)?, "E → L op= E₁"),
             ExprKind::PostUpdate(target, operator, by) => (self.update(target, operator, by, true, span)?, "E → L ++"),
-            ExprKind::Call(name, ref arguments) => match self.call(name, arguments, true, span)? {
+            ExprKind::Call(name, arguments) => match self.call(name, &self.tree[arguments], true, span)? {
                 Some(value) => (value, "E → id ( A )"),
                 None => return refuse(say::returns_nothing(self.lang, &self.out.names[name]), span),
             },

@@ -16,7 +16,7 @@ mod statement;
 
 pub use event::{Conversion, Event, EventKind};
 use rustc_hash::FxHashMap;
-use sapwood_source::{Diagnostic, Lang, Span, grow_stack};
+use sapwood_source::{Diagnostic, Lang, Span};
 
 use self::function::Signature;
 use self::scope::Scopes;
@@ -25,7 +25,7 @@ use crate::code::{FunctionId, Instruction, Op, Operand, Program, Temp};
 use crate::messages::{syntax, translate as say};
 use crate::syntax::{ExprId, MAX_DEPTH, Tree, TypeExprId, parse};
 use crate::types::{Offsets, TypeId, Types};
-use crate::{Model, Order, Refusable};
+use crate::{Model, Order, Refusable, descend};
 
 /// How to translate.
 #[derive(Clone, Copy, Debug, Default)]
@@ -192,7 +192,7 @@ impl<'a> Translator<'a> {
             return refuse(syntax::too_deep(self.lang, MAX_DEPTH), span);
         }
         self.depth += 1;
-        let result = grow_stack(|| work(self));
+        let result = descend(self.depth, || work(self));
         self.depth -= 1;
         result
     }

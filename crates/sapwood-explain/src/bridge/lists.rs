@@ -106,15 +106,13 @@ impl Bridge<'_> {
         }
         let values: Vec<_> =
             members.iter().map(|member| member.value.unwrap_or_else(|| self.zeros(member, *cell, span))).collect();
-        Ok(Filling {
-            value: Some(self.out.add_expr(dragon::ExprKind::List(values.repeat(times as usize).into()), span)),
-            lengths,
-        })
+        let list = self.out.add_list(&values.repeat(times as usize));
+        Ok(Filling { value: Some(self.out.add_expr(dragon::ExprKind::List(list), span)), lengths })
     }
 
     fn zeros(&mut self, like: &Filling, cell: Option<Basic>, span: Span) -> dragon::ExprId {
         let kind = match cell {
-            _ if !like.lengths.is_empty() => dragon::ExprKind::List(Box::default()),
+            _ if !like.lengths.is_empty() => dragon::ExprKind::List(self.out.add_list(&[])),
             Some(Basic::Bool) => dragon::ExprKind::Literal(dragon::Literal::Bool(false)),
             Some(ty) if ty.is_real() => dragon::ExprKind::Literal(dragon::Literal::Real(0.0)),
             _ => dragon::ExprKind::Literal(dragon::Literal::Integer(0)),

@@ -120,9 +120,9 @@ impl<'t> Describer<'t> {
             ExprKind::Field(record, name) => (format!(".{}", &self.tree.names[name]), &[record]),
             ExprKind::Follow(pointer) => ("*".into(), &[pointer]),
             ExprKind::AddressOf(value) => ("&".into(), &[value]),
-            ExprKind::Call(name, ref arguments) => (format!("{}( )", &self.tree.names[name]), arguments),
+            ExprKind::Call(name, arguments) => (format!("{}( )", &self.tree.names[name]), &self.tree[arguments]),
             ExprKind::Sequence(first, second) => (",".into(), &[first, second]),
-            ExprKind::List(ref members) => ("{ }".into(), members),
+            ExprKind::List(members) => ("{ }".into(), &self.tree[members]),
         };
         (
             Node::new(title, Tone::Blue).with_span(span),

@@ -131,6 +131,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     };
     let shown = match args.format {
         Format::Json => return write_json(console, &form.data(&program, &text)),
+        Format::Text if form.is_listing(&program) => return Ok(program.write_listing(console)?),
         Format::Text => form.text(&program, &text),
         Format::Svg => form.graph(&program).map(|graph| graph.to_svg(&form.caption(&program)).to_string()),
         Format::Dot => form.graph(&program).map(|graph| graph.to_dot()),
