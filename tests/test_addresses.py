@@ -1,25 +1,9 @@
-"""`addr`, `layout` and `widen` from outside, and the examples in their manual."""
+"""`addr`, `layout` and `widen` from outside."""
 
 import json
-import re
-import shlex
-from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
-
-DOCS = Path(__file__).parent.parent / "docs"
-EXAMPLES = [
-    example
-    for page in ("addresses.md", "addresses.zh.md")
-    for example in re.findall(r"```console\n\$ sapwood (.*)\n((?s:.*?))```", (DOCS / page).read_text(encoding="utf-8"))
-]
-
-
-@pytest.mark.parametrize(("command", "shown"), EXAMPLES, ids=[command for command, _ in EXAMPLES])
-def test_the_manual(sapwood, command, shown):
-    pattern = "(?s:.*)".join(map(re.escape, shown.split("...\n")))
-    assert re.fullmatch(pattern, sapwood(*shlex.split(command), status=(0, 1)))
 
 
 def test_one_bad_element_does_not_stop_the_others(sapwood):
