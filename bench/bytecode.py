@@ -65,7 +65,9 @@ def in_memory(setup: Setup, corpus: Corpus) -> Row:
 
     ours, [theirs] = setup.figures("compiler", corpus.listing)["sapwood"], race([cpython], rounds=2)
     rival = "`compile` and `marshal.dumps`"
-    return Row("Source to bytes in memory, one thread", corpus.megabytes / ours, "MB/s", rival, corpus.megabytes / theirs, 6)
+    return Row(
+        "Source to bytes in memory, one thread", corpus.megabytes / ours, "MB/s", rival, corpus.megabytes / theirs, 6
+    )
 
 
 def output(folder: Path, *compilers: Command) -> Iterator[Row]:

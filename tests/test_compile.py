@@ -146,7 +146,9 @@ def test_wrong_usage(sapwood, tmp_path, arguments):
     assert "error" in sapwood.run("compile", *arguments.split(), cwd=tmp_path, status=2).err
 
 
-@pytest.mark.parametrize(("path", "cwd"), [("old", ""), ("old/lib/a.py", ""), (".", "old/lib"), ("link", ""), (".", "")])
+@pytest.mark.parametrize(
+    ("path", "cwd"), [("old", ""), ("old/lib/a.py", ""), (".", "old/lib"), ("link", ""), (".", "")]
+)
 def test_an_environment_of_another_python_is_refused(sapwood, tmp_path, path, cwd):
     make(tmp_path, {"old/pyvenv.cfg": b"version = 3.12.4\n", "old/lib/a.py": b""})
     make(tmp_path, {"new/pyvenv.cfg": b"version_info = 3.14.7\n", "new/lib/a.py": b""})

@@ -57,7 +57,9 @@ def reference(source, name="<stdin>", mode="exec", optimize=0, **options):
 
 
 @pytest.mark.parametrize("flags", [[], ["-C"], ["-O"], ["-P"], ["-C", "-O", "-P"]], ids=str)
-@pytest.mark.parametrize("source", [PROGRAM, LONG, "", "\r\n# 注释\r\nx = '值'"], ids=["program", "long", "empty", "crlf"])
+@pytest.mark.parametrize(
+    "source", [PROGRAM, LONG, "", "\r\n# 注释\r\nx = '值'"], ids=["program", "long", "empty", "crlf"]
+)
 def test_text_is_that_of_python(sapwood, source, flags):
     assert steady(sapwood("dis", *flags, stdin=source)) == reference(source, **{FLAGS[flag]: True for flag in flags})
 
@@ -142,6 +144,11 @@ def test_one_function(sapwood):
 
 def test_an_integer_too_long_for_decimal_is_shown_in_hex(sapwood):
     assert f"(0x{'f' * 4000})" in sapwood("dis", "-c", f"x = 0x{'f' * 4000}")
+
+
+def test_too_much_to_draw_or_record(sapwood):
+    assert "--function" in sapwood.run("dis", "--format", "svg", stdin="f(x)\n" * 5000, status=1).err
+    assert "too much code" in sapwood.run("dis", "--stages", stdin="a or " * 500_000 + "a", status=1).err
 
 
 def test_errors_and_warnings(sapwood):

@@ -7,5 +7,5 @@ mod stages;
 mod text;
 
 pub use flow::{Block, Edge, EdgeKind, Flow, Row};
-pub use stages::{Folded, History, Recorder, Stage};
-pub use text::{Columns, write_code, write_codes, write_module};
+pub use stages::{Folded, History, MOST_RECORDED, Recorder, Stage};
+pub use text::{Columns, write_code, write_codes};

@@ -13,6 +13,9 @@ use crate::ir::{Instr, Loc, Op};
 use crate::object::{Const, Pool};
 use crate::{Fold, Observer, Pass, State};
 
+/// The most instructions that a [`Recorder`] keeps, over all stages. A source of 1 MB has about a million.
+pub const MOST_RECORDED: usize = 5_000_000;
+
 /// An [`Observer`] that keeps the [`History`] of every code object.
 #[derive(Debug, Default)]
 pub struct Recorder {
@@ -21,6 +24,7 @@ pub struct Recorder {
     current: History,
     passes_run: usize,
     folds: Vec<Folded>,
+    recorded: usize,
     /// The code as last recorded, and as it is now.
     before: Vec<(BlockId, Instr)>,
     after: Vec<(BlockId, Instr)>,
@@ -59,6 +63,11 @@ impl Recorder {
         Self { filename: filename.into(), ..Self::default() }
     }
 
+    /// Whether stages were left out, since there were more than [`MOST_RECORDED`] instructions in them.
+    pub fn is_full(&self) -> bool {
+        self.recorded > MOST_RECORDED
+    }
+
     /// What happened to one of [`Module::codes`](crate::Module::codes).
     pub fn history(&self, code: Const) -> &[Stage] {
         self.finished.get(&code).map_or(&[], Vec::as_slice)
@@ -70,7 +79,11 @@ impl Observer for Recorder {
         let graph = state.graph;
         self.after.clear();
         self.after.extend(graph.in_order().flat_map(|id| graph.code(id).iter().map(move |&instr| (id, instr))));
-        if self.after != self.before {
+        if self.after == self.before {
+            return;
+        }
+        self.recorded += self.after.len();
+        if !self.is_full() {
             std::mem::swap(&mut self.before, &mut self.after);
             let (folds, flow) = (std::mem::take(&mut self.folds), Flow::of_state(state, &self.filename));
             self.current.push(Stage { pass, position: self.passes_run, folds, flow });

@@ -25,12 +25,7 @@ pub struct Columns {
     pub positions: bool,
 }
 
-/// Appends the disassembly of a module and of all the code in it.
-pub fn write_module(module: &Module, filename: &str, columns: Columns, out: &mut String) {
-    write_codes(module, module.codes(), filename, columns, out);
-}
-
-/// Appends the disassembly of some of [`Module::codes`], each but the outermost under a heading.
+/// Appends the disassembly of [`Module::codes`] or some of them, each but the outermost under a heading.
 pub fn write_codes<'m>(
     module: &Module,
     codes: impl IntoIterator<Item = (Const, &'m Code)>,

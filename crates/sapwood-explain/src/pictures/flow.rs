@@ -1,10 +1,8 @@
-//! The flow graph of Python bytecode, as a picture and as JSON.
+//! The flow graph of Python bytecode, as a picture.
 
-use sapwood_bytecode::dis::{Block, EdgeKind, Flow, Folded, Row, Stage};
-use sapwood_bytecode::ir::Loc;
+use sapwood_bytecode::dis::{Block, EdgeKind, Flow};
 use sapwood_draw::{Graph, Node, Picture, Tone, shorten};
 use sapwood_source::{Lang, LineIndex};
-use serde_json::{Value, json};
 
 use crate::messages::flow as say;
 
@@ -37,60 +35,9 @@ pub fn flow_svg<'a>(flows: impl IntoIterator<Item = (&'a str, &'a Flow)>, lines:
     graph.to_svg(&say::flow_graph(lang))
 }
 
-/// The blocks of a graph, each with its instructions and edges.
-pub fn flow_json(flow: &Flow, lines: &LineIndex) -> Value {
-    let row = |row: &Row| {
-        let fields = json!({ "offset": row.offset, "op": row.op.name(), "arg": row.arg, "detail": row.detail });
-        with_location(fields, row.loc, lines)
-    };
-    let block = |block: &Block| {
-        let edges = block.edges.iter().map(|edge| {
-            let kind = match edge.kind {
-                EdgeKind::Next => "next",
-                EdgeKind::Jump => "jump",
-                EdgeKind::Exception => "exception",
-            };
-            json!({ "to": edge.to, "kind": kind })
-        });
-        object([
-            ("id", block.id.into()),
-            ("instructions", block.rows.iter().map(row).collect()),
-            ("edges", edges.collect()),
-        ])
-    };
-    flow.blocks.iter().map(block).collect()
-}
-
-/// One pass: its name, what it does, the constants that it folded and the blocks that it left.
-pub fn stage_json(stage: &Stage, lines: &LineIndex, lang: Lang) -> Value {
-    let fold =
-        |fold: &Folded| with_location(json!({ "expression": fold.expression, "result": fold.result }), fold.loc, lines);
-    object([
-        ("pass", stage.pass.name.into()),
-        ("summary", stage.pass.summary(lang).into()),
-        ("folds", stage.folds.iter().map(fold).collect()),
-        ("blocks", flow_json(&stage.flow, lines)),
-    ])
-}
-
 /// What assembly does, to follow the summaries of the passes.
 pub fn assembly_summary(lang: Lang) -> String {
     say::assembled(lang)
-}
-
-/// `json!` would copy each large part.
-fn object<const N: usize>(fields: [(&str, Value); N]) -> Value {
-    Value::Object(fields.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
-}
-
-fn with_location(mut fields: Value, loc: Loc, lines: &LineIndex) -> Value {
-    let parts =
-        [("line", loc.line), ("column", loc.column), ("end_line", loc.end_line), ("end_column", loc.end_column)];
-    for (key, number) in parts {
-        fields[key] = (number >= 0).then_some(number).into();
-    }
-    fields["span"] = loc.span(lines).map(|span| vec![span.start, span.end]).into();
-    fields
 }
 
 fn block_node(block: &Block, name: Option<&str>, lines: &LineIndex) -> Node {

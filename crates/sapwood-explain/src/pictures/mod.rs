@@ -10,6 +10,6 @@ mod python;
 pub use array::ArrayPicture;
 pub use declarations::DeclarationsPicture;
 pub use dragon::dragon_tree;
-pub use flow::{MOST_DRAWN_INSTRUCTIONS, assembly_summary, flow_json, flow_svg, stage_json};
+pub use flow::{MOST_DRAWN_INSTRUCTIONS, assembly_summary, flow_svg};
 pub use hierarchy::Conversion;
 pub use python::{MOST_DRAWN_NODES, numbered_python_subtree, numbered_python_tree, python_tree, tree_svg};

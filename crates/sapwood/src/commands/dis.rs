@@ -1,12 +1,12 @@
 use std::io::Write;
 
-use sapwood_bytecode::dis::{self, Columns, Flow, Recorder};
+use sapwood_bytecode::dis::{self, Columns, Flow, MOST_RECORDED, Recorder};
 use sapwood_bytecode::object::{Code, Const};
 use sapwood_bytecode::{Compiler, Module, Options};
-use sapwood_explain::pictures::{MOST_DRAWN_INSTRUCTIONS, assembly_summary, flow_json, flow_svg, stage_json};
+use sapwood_explain::FlowJson;
+use sapwood_explain::pictures::{MOST_DRAWN_INSTRUCTIONS, assembly_summary, flow_svg};
 use sapwood_source::LineIndex;
 use sapwood_syntax::{Mode, parse_with_warnings};
-use serde_json::json;
 
 use super::layout::Format;
 use crate::console::{Console, printable};
@@ -80,6 +80,11 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         };
         Ok((tree, module))
     })?;
+    if recorder.is_full() {
+        return Err(Stop::BadInput(format!(
+            "too much code for --stages, which shows up to {MOST_RECORDED} instructions"
+        )));
+    }
     let listing = Listing { module, filename: &filename, codes: select(module, args.function.as_deref())?, recorder };
     let columns = Columns { caches: args.show_caches, offsets: args.show_offsets, positions: args.show_positions };
     match args.format {
@@ -138,15 +143,8 @@ impl Listing<'_> {
     fn write_json(&self, stages: bool, lines: &LineIndex, console: &mut Console) -> Outcome {
         let (pool, lang) = (&self.module.pool, console.lang);
         for &(id, code) in &self.codes {
-            let [name, qualname] = [code.name, code.qualname].map(|name| pool.text(name));
-            let mut object =
-                json!({ "name": name, "qualname": qualname, "line": code.first_line, "stack_size": code.stack_size });
-            object["blocks"] = flow_json(&Flow::of_code(pool, code, self.filename), lines);
-            if stages {
-                object["stages"] =
-                    self.recorder.history(id).iter().map(|stage| stage_json(stage, lines, lang)).collect();
-            }
-            serde_json::to_writer(&mut *console, &object)?;
+            let (flow, stages) = (&Flow::of_code(pool, code, self.filename), stages.then(|| self.recorder.history(id)));
+            serde_json::to_writer(&mut *console, &FlowJson { pool, code, flow, stages, lines, lang })?;
             writeln!(console)?;
         }
         Ok(())
