@@ -75,7 +75,7 @@ impl Compiler {
         Ok(&self.module)
     }
 
-    /// Finds the same errors and warnings as [`Self::compile`], in about half the time: nothing is assembled.
+    /// Finds the same errors and warnings as [`Self::compile`], sooner: nothing is optimised or assembled.
     pub fn check(&mut self, tree: &Tree, options: Options, warnings: &mut Vec<Warning>) -> Result<(), SyntaxError> {
         self.run(tree, options, warnings, false, None).map_err(|error| *error)
     }

@@ -37,13 +37,13 @@ pub fn dump(tree: &Tree, node: impl Into<Node>, options: DumpOptions<'_>) -> Res
 
 /// Calls `visit` with each position attribute of `node`, if its class has them.
 #[inline(always)]
-fn for_each_attribute(tree: &Tree, node: impl Into<Node> + Copy, mut visit: impl FnMut(&str, u32)) {
+fn for_each_attribute(tree: &Tree, node: impl Into<Node> + Copy, mut visit: impl FnMut(&str, i32)) {
     if let Some(span) = tree.span(node).filter(|_| tree.kind(node).category().is_located()) {
         let Location { start, end } = tree.location(span);
-        visit("lineno", start.line);
-        visit("col_offset", start.column);
-        visit("end_lineno", end.line);
-        visit("end_col_offset", end.column);
+        visit("lineno", start.line as i32);
+        visit("col_offset", start.column as i32);
+        visit("end_lineno", end.line as i32);
+        visit("end_col_offset", end.column as i32);
     }
 }
 
