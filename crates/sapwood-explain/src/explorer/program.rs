@@ -109,7 +109,7 @@ impl Exploration {
             Some(match name {
                 Stage::Tokens => python::tokens(text, lang),
                 Stage::Tree => tree_pane(&python_tree(tree.as_ref()?), &self.open, &self.closed, lang),
-                Stage::Dump => python::dump(tree.as_ref()?),
+                Stage::Dump => python::dump(tree.as_ref()?, lang),
                 Stage::Unparsed => python::unparsed(tree.as_ref()?),
                 Stage::Counts => python::counts(tree.as_ref()?, lang),
                 Stage::Bytecode => bytecode::listing(module?, &recorder, choice, &lines, lang),

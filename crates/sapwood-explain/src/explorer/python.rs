@@ -11,6 +11,9 @@ use sapwood_syntax::{
 use super::model::{Class, Mood, Pane, Source, Table};
 use crate::messages::explorer as say;
 
+/// Indentation grows with the square of the depth.
+const DEEPEST_DUMP: usize = 100;
+
 /// The colours and findings of `text`, and its tree if it has one.
 pub(super) fn read(text: &str, mode: Mode) -> (Source, Option<Tree>) {
     let mut source = colours(text);
@@ -42,7 +45,10 @@ pub(super) fn tokens(text: &str, lang: Lang) -> Pane {
 }
 
 /// `ast.dump`, with each line linked to the node that starts on it.
-pub(super) fn dump(tree: &Tree) -> Pane {
+pub(super) fn dump(tree: &Tree, lang: Lang) -> Pane {
+    if tree.is_deeper_than(tree.root(), DEEPEST_DUMP) {
+        return Pane::default().note(Mood::Plain, say::too_deep_to_dump(lang, DEEPEST_DUMP));
+    }
     let options = DumpOptions { indent: Some("  "), ..DumpOptions::default() };
     let text = match sapwood_syntax::dump(tree, tree.root(), options) {
         Ok(dump) => dump.into_string(),

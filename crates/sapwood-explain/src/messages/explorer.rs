@@ -9,6 +9,10 @@ sapwood_source::messages! {
         en: "Nodes: {nodes}. Kinds: {kinds}. Lines: {lines}.",
         zh: "{lines} 行，共 {nodes} 个结点，分属 {kinds} 类。",
     }
+    too_deep_to_dump(limit) {
+        en: "The tree is more than {limit} levels deep, which is too deep to indent. The drawn tree still shows it.",
+        zh: "这棵树超过 {limit} 层，无法以缩进的文本显示，请查看图形的语法树。",
+    }
 
     finished_code() { en: "finished", zh: "最终结果" }
     code() { en: "code", zh: "代码" }

@@ -1,5 +1,6 @@
 //! The tree of a Dragon program as boxes.
 
+use rustc_hash::FxHashSet;
 use sapwood_dragon::excerpt;
 use sapwood_dragon::syntax::{
     Bounds, Case, Declarator, ExprId, ExprKind, StmtId, StmtKind, Tree, TypeExprId, TypeExprKind,
@@ -13,8 +14,15 @@ const WIDEST_TEXT: usize = 28;
 pub fn dragon_tree(tree: &Tree, source: &str) -> draw::Tree {
     let mut picture = draw::Tree::new(Node::new("program", Tone::Plain));
     let mut pending: Vec<_> = tree.body.iter().rev().map(|&stmt| (draw::Tree::ROOT, "", Part::Stmt(stmt))).collect();
+    let (describer, mut drawn_types) = (Describer { tree, source }, FxHashSet::default());
     while let Some((parent, label, part)) = pending.pop() {
-        let (node, children) = Describer { tree, source }.part(part);
+        let (node, children) = match part {
+            // In `int[9][9] a, b` the names share one type, which is unfolded only once.
+            Part::Type(id) if !drawn_types.insert(id) => {
+                (Node::new(describer.text(tree[id].span), Tone::Plain).with_span(tree[id].span), Vec::new())
+            }
+            _ => describer.part(part),
+        };
         let number = picture.add(parent, label, node);
         pending.extend(children.into_iter().rev().map(|(label, child)| (number, label, child)));
     }
@@ -145,8 +153,11 @@ impl<'t> Describer<'t> {
                 };
                 (format!("array[{bounds}]"), vec![("", Part::Type(*element))])
             }
-            // Several names may share one record, so its fields would repeat without bound.
-            TypeExprKind::Record(..) | TypeExprKind::Named(_) => (self.text(self.tree[id].span), Vec::new()),
+            TypeExprKind::Record(name, fields) => (
+                name.map_or("record".into(), |name| format!("record {}", &self.tree.names[name])),
+                declared("", fields).collect(),
+            ),
+            TypeExprKind::Named(_) => (self.text(self.tree[id].span), Vec::new()),
         };
         (Node::new(title, Tone::Plain).with_span(self.tree[id].span), children)
     }
@@ -162,4 +173,36 @@ fn stmts<'t>(body: &[StmtId]) -> impl Iterator<Item = (&'static str, Part<'t>)> 
 
 fn declared<'t>(label: &'static str, all: &'t [Declarator]) -> impl Iterator<Item = (&'static str, Part<'t>)> {
     all.iter().map(move |declarator| (label, Part::Declarator(declarator)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_outline() {
+        let source = "record { int[2] v; } p, q; while (!p.v[0]) q = p;";
+        let want = "\
+program
+├─ declare
+│  ├─ p
+│  │  └─ type: record
+│  │     └─ v
+│  │        └─ type: array[2]
+│  │           └─ int
+│  └─ q
+│     └─ type: record { int[2] v; }
+└─ while
+   ├─ test: !
+   │  └─ [ ]
+   │     ├─ .v
+   │     │  └─ p
+   │     └─ 0
+   └─ body: =
+      ├─ q
+      └─ p
+";
+        let tree = sapwood_dragon::syntax::parse(source, Default::default()).unwrap();
+        assert_eq!(dragon_tree(&tree, source).to_text(false), want);
+    }
 }
