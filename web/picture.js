@@ -27,6 +27,8 @@ export class Picture {
   /** @type {number | null} `null` fits the picture to the pane. */
   #zoom = null;
   #scale = 1;
+  /** @type {string | undefined} The node that was just folded or unfolded, to keep in sight. */
+  #folded;
   /** Kept, since measuring the pane would lay the page out. */
   #room = new DOMRectReadOnly();
 
@@ -54,6 +56,11 @@ export class Picture {
       const group = target instanceof Element && target.closest("g");
       return group ? this.#items.indexOf(group) : -1;
     };
+    const choose = (/** @type {number} */ item) => {
+      const { dataset } = this.#items[item];
+      if (dataset.fold) this.#folded = dataset.node;
+      pick?.(dataset);
+    };
     let dragged = 0;
     canvas.addEventListener("pointerover", (event) => moveTo(itemAt(event)));
     canvas.addEventListener("pointerleave", () => moveTo(-1));
@@ -63,10 +70,7 @@ export class Picture {
       dragged += Math.hypot(movementX, movementY);
       canvas.scrollBy(-movementX, -movementY);
     });
-    canvas.addEventListener(
-      "click",
-      (event) => itemAt(event) >= 0 && dragged < 5 && pick?.(this.#items[itemAt(event)].dataset),
-    );
+    canvas.addEventListener("click", (event) => itemAt(event) >= 0 && dragged < 5 && choose(itemAt(event)));
     canvas.addEventListener("wheel", (event) => {
       if (!event.ctrlKey && !event.metaKey) return;
       event.preventDefault();
@@ -79,7 +83,7 @@ export class Picture {
         moveTo(Math.max(0, Math.min(this.#cursor + step, this.#items.length - 1)));
         this.reveal(this.#items[this.#cursor]);
       } else if (factor && !event.ctrlKey && !event.metaKey) this.#zoomTo(this.#scale * factor);
-      else if (event.key === "Enter" && this.#items[this.#cursor]) pick?.(this.#items[this.#cursor].dataset);
+      else if (event.key === "Enter" && this.#items[this.#cursor]) choose(this.#cursor);
       else return;
       event.preventDefault();
     });
@@ -102,6 +106,11 @@ export class Picture {
       span ? [/** @type {Span} */ (span.split(" ").map(Number))] : undefined,
     );
     this.#resize();
+    if (this.#folded) {
+      this.#cursor = this.#items.findIndex(({ dataset }) => dataset.node === this.#folded);
+      if (this.#cursor >= 0) this.reveal(this.#items[this.#cursor]);
+      this.#folded = undefined;
+    }
   }
 
   /**

@@ -58,7 +58,7 @@ export class Table {
     this.#related = new Map();
     this.#current = current;
     const widths = columns.map(({ width }, index) =>
-      index === columns.length - 1 ? `minmax(${width}ch, 1fr)` : `${width}ch`,
+      index === columns.length - 1 ? `minmax(${width}ch, 1fr)` : `minmax(${width}ch, max-content)`,
     );
     this.element.style.setProperty("--columns", widths.join(" "));
     this.element.ariaRowCount = String(rows.length);

@@ -32,12 +32,22 @@ impl Tree {
             }
         }
 
+        // The budget is spent without regard to the reader's choices, so that folding one node moves no other.
+        let (mut count, mut affordable, mut nearest) = (1, HashSet::new(), VecDeque::from([Self::ROOT]));
+        while let Some(index) = nearest.pop_front() {
+            let children = &self.entries[index].children;
+            if count + children.len() <= folding.budget {
+                count += children.len();
+                affordable.insert(index);
+                nearest.extend(children);
+            }
+        }
+
         let mut shown = Self::new(self.entries[Self::ROOT].node.clone());
         let mut pending = VecDeque::from([(Self::ROOT, Self::ROOT)]);
         while let Some((index, copy)) = pending.pop_front() {
             let children = &self.entries[index].children;
-            let fits = shown.entries.len() + children.len() <= folding.budget;
-            if closed.contains(&index) || !(fits || open.contains(&index)) {
+            if closed.contains(&index) || !(affordable.contains(&index) || open.contains(&index)) {
                 shown.entries[copy].hidden = sizes[index] - 1;
                 continue;
             }
@@ -78,6 +88,10 @@ mod tests {
         check(&chain, Folding { budget: 9, open: vec![], closed: vec![1] }, &[(0, 0), (1, 4)]);
         let fan = tree_of([(9, 1); 5]);
         check(&fan, Folding { budget: 2, ..Folding::default() }, &[(0, 0), (1, 0), (2, 0), (3, 3)]);
-        check(&fan, Folding { budget: 2, open: vec![3], closed: vec![] }, &[(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (5, 1)]);
+        check(
+            &fan,
+            Folding { budget: 2, open: vec![3], closed: vec![] },
+            &[(0, 0), (1, 0), (2, 0), (3, 0), (4, 0), (5, 1)],
+        );
     }
 }

@@ -113,16 +113,16 @@ impl Tree {
 
     /// Draws the tree tidily. `description` is for screen readers.
     pub fn to_svg(&self, direction: Direction, description: &str) -> Picture {
-        let (mut svg, mut rects) = (Svg::default(), self.place(direction));
+        let (mut svg, (mut rects, forks)) = (Svg::default(), self.place(direction));
         for (node, rect) in self.nodes().zip(&mut rects) {
             svg.cover(Point::new(rect.x, rect.y));
             svg.cover(Point::new(rect.right(), rect.bottom()));
             let size = node.size();
             *rect = Rect::new(rect.centre().x - size.x / 2.0, rect.y, size.x, size.y);
         }
-        for (entry, &rect) in self.entries.iter().zip(&rects).skip(1) {
+        for ((entry, &rect), fork) in self.entries.iter().zip(&rects).zip(forks).skip(1) {
             let edge = [("parent", self.entries[entry.parent].number.to_string())];
-            svg.group(&edge, |svg| draw_edge(svg, rects[entry.parent], rect, &entry.label, direction));
+            svg.group(&edge, |svg| draw_edge(svg, rects[entry.parent], rect, fork, &entry.label, direction));
         }
         for (entry, &rect) in self.entries.iter().zip(&rects) {
             let mut data = vec![("node", entry.number.to_string())];
@@ -142,8 +142,8 @@ impl Tree {
         svg.finish(description)
     }
 
-    /// The room of each node. Nodes of one depth share a row, or a column.
-    fn place(&self, direction: Direction) -> Vec<Rect> {
+    /// The room of each node, and where the depth before it ends. Nodes of one depth share a row, or a column.
+    fn place(&self, direction: Direction) -> (Vec<Rect>, Vec<f64>) {
         let sizes: Vec<Point> = self.nodes().map(Node::outer_size).collect();
         let mut depths = vec![0; sizes.len()];
         let mut breadths = Vec::with_capacity(sizes.len());
@@ -153,7 +153,7 @@ impl Tree {
             let label = text_width(&entry.label) * 0.85;
             let (breadth, gap, thickness) = match direction {
                 Direction::Down => (size.x.max(label) + 14.0, if label > 0.0 { 44.0 } else { 30.0 }, size.y),
-                Direction::Right => (size.y + 8.0, label + 44.0, size.x),
+                Direction::Right => (size.y + 8.0, label + 44.0, size.x + if entry.hidden > 0 { 32.0 } else { 0.0 }),
             };
             breadths.push(breadth);
             depths[index] = if index == Self::ROOT { 0 } else { depths[entry.parent] + 1 };
@@ -172,11 +172,12 @@ impl Tree {
             Direction::Down => Rect::new(centre - size.x / 2.0, starts[depth], size.x, size.y),
             Direction::Right => Rect::new(starts[depth], centre - size.y / 2.0, size.x, size.y),
         };
-        sizes.iter().zip(centres).zip(depths).map(rect).collect()
+        let forks = depths.iter().map(|&depth| starts[depth] - levels[depth].0).collect();
+        (sizes.iter().zip(centres).zip(depths).map(rect).collect(), forks)
     }
 }
 
-fn draw_edge(svg: &mut Svg, parent: Rect, child: Rect, label: &str, direction: Direction) {
+fn draw_edge(svg: &mut Svg, parent: Rect, child: Rect, fork: f64, label: &str, direction: Direction) {
     let (label_at, anchor) = match direction {
         Direction::Down => {
             let (from, to) = (Point::new(parent.centre().x, parent.bottom()), Point::new(child.centre().x, child.y));
@@ -186,12 +187,15 @@ fn draw_edge(svg: &mut Svg, parent: Rect, child: Rect, label: &str, direction: D
         }
         Direction::Right => {
             let (from, to) = (Point::new(parent.right(), parent.centre().y), Point::new(child.x, child.centre().y));
-            let (trunk, turn) = (from.x + 16.0, (to.y - from.y).clamp(-8.0, 8.0));
+            let (trunk, turn) = (fork + 16.0, (to.y - from.y).clamp(-8.0, 8.0));
             let [leave, down, arrive] =
-                [(from.x + 8.0, from.y), (trunk, from.y + turn / 2.0), (trunk, to.y - turn / 2.0)]
+                [(fork + 8.0, from.y), (trunk, from.y + turn / 2.0), (trunk, to.y - turn / 2.0)]
                     .map(|(x, y)| Point::new(x, y));
             let (first, second) = (Point::new(trunk, from.y), Point::new(trunk, to.y));
-            svg.curve(&[from, leave, first, down, down, arrive, arrive, second, second, to], Stroke::default());
+            svg.curve(
+                &[from, from, leave, leave, first, first, down, down, arrive, arrive, second, second, to],
+                Stroke::default(),
+            );
             (Point::new(to.x - 6.0, to.y - 8.0), Anchor::End)
         }
     };
@@ -221,7 +225,7 @@ mod tests {
         #[test]
         fn boxes_are_apart_in_order_and_under_their_parent(shape in prop::collection::vec((0..7_usize, 1..20_usize), 0..60)) {
             let tree = tree_of(shape);
-            let rects = tree.place(Direction::Down);
+            let (rects, _) = tree.place(Direction::Down);
             let mut level = vec![Tree::ROOT];
             while !level.is_empty() {
                 prop_assert!(level.windows(2).all(|pair| rects[pair[0]].right() + 13.9 < rects[pair[1]].x));
@@ -241,6 +245,6 @@ mod tests {
         let tree = tree_of(std::iter::repeat_n((0, 1), 30_000));
         let text = tree.to_text(false);
         assert!(text.ends_with("… 30000 └─ x\n") && text.len() < 1_000_000);
-        assert_eq!(tree.place(Direction::Down).len(), 30_001);
+        assert_eq!(tree.place(Direction::Down).0.len(), 30_001);
     }
 }

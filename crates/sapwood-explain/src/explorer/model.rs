@@ -104,7 +104,8 @@ pub(super) struct Row {
 pub(super) const HEADING: &str = "heading";
 const MOST_FINDINGS: usize = 50;
 const WIDEST_CELL: usize = 400;
-const WIDEST_INNER_COLUMN: usize = 44;
+/// A longer cell pushes the rest of its row along.
+const WIDEST_INNER_COLUMN: usize = 20;
 const LONGEST_NOTE: usize = 4000;
 
 impl Source {

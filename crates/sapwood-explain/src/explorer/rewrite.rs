@@ -47,7 +47,7 @@ fn matches(rules: &Rules, tree: &Tree, lang: Lang) -> Pane {
         let brief = |text: &str| sapwood_draw::shorten(text, 60).into_owned();
         let captures: Vec<_> = found.captures().map(|(name, text)| format!("${name} = {}", brief(text))).collect();
         let line = tree.location(found.span).start.line.to_string();
-        table.row([&line, &tree.source()[found.span.range()], &captures.join("   ")], Some(found.span));
+        table.row([&line, &brief(&tree.source()[found.span.range()]), &captures.join("   ")], Some(found.span));
     }
     Pane::from(table).note(Mood::Plain, say::matches(lang, found.len()))
 }
