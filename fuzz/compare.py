@@ -50,6 +50,9 @@ def test_literals(sapwood):
             want = f"{value!r}\n"
         except SyntaxError, ValueError, TypeError, OverflowError:
             want = ""
+        except MemoryError:
+            # Nested too deeply for CPython to have an answer.
+            continue
         # The members of a set are printed in another order.
         if (sorted(got) != sorted(want)) if "{" in want else got != want:
             found.append((source, got, want))
