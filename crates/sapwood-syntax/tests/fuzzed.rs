@@ -15,3 +15,8 @@ fn not_equal_is_spelled_as_the_future_import_demands() {
     let source = "a != b\nfrom __future__ import barry_as_FLUFL\na <> b";
     check(source, source);
 }
+
+#[test]
+fn any_literal_can_be_unpacked_into_a_dict() {
+    check("{**'*', **b'', **(a or b), **(not a)}", "{**'*', **b'', **(a or b), **(not a)}");
+}

@@ -81,6 +81,11 @@ impl Reader<'_> {
 
     fn rest_of_dict(&mut self, open: usize) -> Option<Phrase> {
         let is_unpacking = self.is(T::DoubleStar);
+        if self.version.has(Feature::UnpackingInComprehensions)
+            && self.after(T::DoubleStar, |r| r.expression().and_then(|_| r.clauses())).is_some()
+        {
+            return self.close(T::RightBrace, Shape::DictComprehension, open);
+        }
         if !self.matches(Self::entry) {
             // Unlike other slips, these two are looked for with hints off too.
             self.attempt(|r| r.expression().and_then(|_| r.bad_value()));
@@ -91,7 +96,7 @@ impl Reader<'_> {
                     break;
                 }
             }
-        } else if is_unpacking && !self.version.has(Feature::UnpackingInComprehensions) {
+        } else if is_unpacking {
             self.hint(|r| {
                 r.clauses()?;
                 r.expect(T::RightBrace)?;

@@ -351,9 +351,9 @@ fn python_3_14() {
 
 #[test]
 fn newer_syntax_is_passed_on_the_way_to_an_error() {
-    let source = "lazy import a; x = [*a for a in b], {**a for a in b}, f(*a for a in b), (c d)";
+    let source = "lazy import a; x = [*a for a in b], {**a or b for a in b}, f(*a for a in b), (c d)";
     check(version(15), &[("lazy from __future__ import a", "1:1-1:5 lazy from __future__ import is not allowed")]);
-    check(version(15), &[(source, "1:74-1:77 invalid syntax. Perhaps you forgot a comma?")]);
+    check(version(15), &[(source, "1:79-1:82 invalid syntax. Perhaps you forgot a comma?")]);
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use super::expression::Level;
 use super::{Parsed, Parser};
-use crate::tree::{Comprehension, Context, Expr, ExprId, ExprKind, Exprs, Id, List};
-use crate::{Feature, Precedence, TokenKind as T};
+use crate::tree::{Comprehension, Context, Expr, ExprId, ExprKind, Exprs, Id, List, UnaryOp};
+use crate::{Feature, TokenKind as T};
 
 impl Parser<'_> {
     /// '(' \[yield_expression | named_expression | tuple_members | generator\] ')'
@@ -103,11 +103,16 @@ impl Parser<'_> {
     /// bitwise_or, or any expression before the `for` of `{**a or b for ...}`
     fn unpacked_mapping(&mut self) -> Parsed<ExprId> {
         let (start, value) = (self.start(), self.expression()?);
-        // The span of a tuple takes in its parentheses.
-        let is_bare = self.tree[value].span.start == start && !matches!(self.tree[value].kind, ExprKind::Tuple { .. });
-        self.require(
-            !is_bare || Precedence::of(&self.tree, value) > Precedence::Comparison || self.at_comprehension(),
-        )?;
+        let Expr { span, kind } = self.tree[value];
+        let is_loose = matches!(
+            kind,
+            ExprKind::Compare { .. }
+                | ExprKind::UnaryOp { op: UnaryOp::Not, .. }
+                | ExprKind::BoolOp { .. }
+                | ExprKind::IfExp { .. }
+                | ExprKind::Lambda { .. }
+        );
+        self.require(!is_loose || span.start != start || self.at_comprehension())?;
         Ok(value)
     }
 
