@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 import sys
+import time
 import warnings
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -48,6 +49,8 @@ def remove_caches(folder: Path) -> None:
     for cache in list(folder.rglob("__pycache__")):
         shutil.rmtree(cache)
     os.sync()
+    # For five seconds ext4 is slow to make files where others were just deleted, which a fresh install never meets.
+    time.sleep(6)
 
 
 def peak_memory(command: Command) -> float:

@@ -134,3 +134,25 @@ pub(crate) fn read(table: &[u8], first_line: i32) -> impl Iterator<Item = Loc> {
         std::iter::repeat_n(loc, units)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_form_is_read_back() {
+        let runs = [
+            (Loc::new(7, 7, 79, 94), 1, 2),
+            (Loc::new(7, 7, 80, 81), 8, 3),
+            (Loc::new(9, 9, 0, 4), 9, 3 + 2),
+            (Loc::NONE, 2, 1),
+            (Loc::new(3, 3, -1, -1), 1, 2),
+            (Loc::new(3, 3, 0, 128), 1, 6),
+            (Loc::new(i32::MAX, i32::MAX, 5, 2), 1, 10),
+        ];
+        let mut table = Vec::new();
+        let len = write(&mut table, 7, runs.iter().map(|(loc, units, _)| (loc, *units)));
+        assert_eq!(len, runs.iter().map(|(.., bytes)| bytes).sum());
+        assert!(read(&table[..len], 7).eq(runs.iter().flat_map(|&(loc, units, _)| vec![loc; units as usize])));
+    }
+}

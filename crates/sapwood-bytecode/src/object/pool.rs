@@ -429,3 +429,25 @@ fn append<T: Copy>(buffer: &mut Vec<T>, items: &[T]) -> Span {
     buffer.extend_from_slice(items);
     Span::new(start, u32::try_from(buffer.len()).expect("a module's constants take less than 4 GiB"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_same_constant_has_the_same_number() {
+        let mut values = vec![Value::Int(0), Value::Bool(false), Value::Float(0.0), Value::Float(-0.0)];
+        values.extend([Value::Complex(0.0, -0.0), Value::Complex(-0.0, 0.0), Value::Bytes([0].into())]);
+        values.extend(values.clone().into_iter().map(|value| Value::Tuple(vec![value])));
+        // Texts of every length that differ in one byte.
+        for len in 1..20 {
+            values.extend((0..=len).map(|odd| Value::Str((0..len).map(|at| u8::from(at == odd)).collect())));
+        }
+        let mut pool = Pool::default();
+        let ids: Vec<Const> = values.iter().map(|value| pool.value(value.as_ref())).collect();
+        for (value, id) in values.iter().zip(ids) {
+            assert_eq!((pool.value(value.as_ref()), pool.to_value(id).as_ref()), (id, Some(value)));
+        }
+        assert_ne!(pool.value(ValueRef::Float(f64::NAN)), pool.value(ValueRef::Float(f64::NAN)));
+    }
+}
