@@ -87,7 +87,8 @@ fn a_missing_path_does_not_hide_the_others() {
 }
 
 fn sized(sizes: impl Iterator<Item = u64>) -> Vec<SourceFile> {
-    sizes.enumerate().map(|(n, size)| SourceFile { path: n.to_string().into(), size, modified: None }).collect()
+    let any = SourceFile::at(env!("CARGO_MANIFEST_PATH").as_ref()).unwrap();
+    sizes.enumerate().map(|(n, size)| SourceFile { path: n.to_string().into(), size, ..any.clone() }).collect()
 }
 
 #[test]
