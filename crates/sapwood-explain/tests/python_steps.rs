@@ -49,6 +49,7 @@ fn parentheses_and_comments_are_accounted_for() {
 #[test]
 fn each_fold_is_a_step() {
     check("x = 2 * 3 + 1 + y", Phase::Optimise, "folds it", &["2 * 3", "2 * 3 + 1"]);
+    check("x = [1, 2, 3]", Phase::Optimise, "the one constant `(1, 2, 3)`", &["[1, 2, 3]"]);
     check("x = __debug__", Phase::Optimise, "by `True`", &["__debug__"]);
     check("x = 1", Phase::Optimise, "`LOAD_CONST 1` → `LOAD_SMALL_INT 1`", &["1"]);
 }

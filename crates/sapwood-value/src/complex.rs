@@ -1,7 +1,7 @@
 //! Arithmetic on `complex`, by the rules of C's Annex G that Python follows from 3.14.
 //!
-//! A real operand has no imaginary part, rather than a zero one. That keeps the sign in `1 - 0j`, and keeps a NaN out of
-//! `1e999 * (1 + 1j)`.
+//! A real operand has no imaginary part, rather than a zero one. That keeps the sign in `1 - 0j`, and keeps a NaN out
+//! of `1e999 * (1 + 1j)`.
 
 use crate::{BinaryOp, Error, ErrorKind, float};
 

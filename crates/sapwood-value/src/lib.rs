@@ -36,7 +36,7 @@ pub use json::write_json_str;
 pub use keys::{DictBuilder, KeyIndex, SetBuilder, dict_of, set_of};
 pub use num_bigint::BigInt;
 pub use operators::{BinaryOp, CompareOp, UnaryOp, binary, compare, contains, unary};
-pub use repr::{write_bytes_repr, write_float_repr, write_str_repr};
+pub use repr::write_str_repr;
 pub use sequence::subscript;
 pub use text::{code_points, is_printable, push_code_point};
 pub use value::{Value, ValueRef};

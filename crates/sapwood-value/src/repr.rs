@@ -10,7 +10,7 @@ impl ValueRef<'_> {
     /// `repr(value)`. Set members come in order of insertion.
     ///
     /// # Errors
-    /// CPython's `ValueError`, for an `int` of more than [`MAX_STR_DIGITS`] digits. The same goes for the methods below.
+    /// CPython's `ValueError`, for an `int` of more than [`MAX_STR_DIGITS`] digits. So too for the next two.
     pub fn repr(self) -> Result<String, Error> {
         let mut out = Vec::new();
         self.write_repr(&mut out)?;
@@ -43,13 +43,13 @@ pub fn write_str_repr(text: &[u8], out: &mut Vec<u8>) {
 }
 
 /// Appends the `repr` of a `bytes`.
-pub fn write_bytes_repr(bytes: &[u8], out: &mut Vec<u8>) {
+fn write_bytes_repr(bytes: &[u8], out: &mut Vec<u8>) {
     out.push(b'b');
     write_quoted(bytes, Beyond::Bytes, out);
 }
 
 /// Appends the `repr` of a `float`.
-pub fn write_float_repr(value: f64, out: &mut Vec<u8>) {
+fn write_float_repr(value: f64, out: &mut Vec<u8>) {
     if !value.is_finite() {
         let name = match value {
             f64::INFINITY => "inf",

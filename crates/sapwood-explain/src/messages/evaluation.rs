@@ -33,6 +33,10 @@ messages! {
         zh: "有运算分量的值未知，结果保留为式子 `{formula}`。",
     }
     stored(value, name) { en: "Pop `{value}` and store it in `{name}`.", zh: "弹出 `{value}`，存入 `{name}`。" }
+    stored_and_pushed(value, stored, pushed) {
+        en: "Pop `{value}` and store it in `{stored}`, then push the value of `{pushed}`.",
+        zh: "弹出 `{value}`，存入 `{stored}`，再把 `{pushed}` 的值压栈。",
+    }
     two_variables(instruction) { en: "`{instruction}` moves two variables in one go.", zh: "`{instruction}` 一次存取两个变量。" }
     deleted(name) { en: "`{name}` loses its value.", zh: "`{name}` 不再有值。" }
     changed(old, new) { en: "The container `{old}` itself changes, to `{new}`.", zh: "容器 `{old}` 本身被修改，变为 `{new}`。" }
@@ -52,7 +56,7 @@ messages! {
     next_item(value) { en: "The iterator gives its next item, `{value}`.", zh: "迭代器给出下一个元素 `{value}`。" }
     exhausted() { en: "The iterator has no more items, so the loop ends.", zh: "迭代器没有更多元素，循环结束。" }
     comprehension_starts(name) {
-        en: "The comprehension gets a `{name}` of its own, and any old value waits on the stack.",
+        en: "The comprehension gets its own `{name}`, and any old value waits on the stack.",
         zh: "推导式使用自己的 `{name}`，原来的值（如果有）暂存在栈中。",
     }
     comprehension_ends(name) { en: "The comprehension is over, and its `{name}` is gone.", zh: "推导式结束，它的 `{name}` 随之消失。" }
@@ -66,8 +70,12 @@ messages! {
     ends() { en: "The code ends.", zh: "代码执行完毕。" }
     ends_with_value(value) { en: "The code ends, and the result is `{value}`.", zh: "代码执行完毕，结果是 `{value}`。" }
     ends_with_formula(formula) {
-        en: "The code ends with `{formula}`, which cannot be worked out any further.",
-        zh: "代码执行完毕，得到 `{formula}`，无法再进一步求值。",
+        en: "The code ends with `{formula}`, which stays a formula until its names are given values.",
+        zh: "代码执行完毕，得到式子 `{formula}`；给其中的名字指定值后才能算出结果。",
+    }
+    ends_unwritten(value) {
+        en: "The code ends with `{value}`, which cannot be written out in full as a value.",
+        zh: "代码执行完毕，得到 `{value}`，它无法完整地写成一个值。",
     }
     raises(exception) { en: "Python raises `{exception}` here.", zh: "Python 在这里引发 `{exception}`。" }
     raises_inside_try(exception) {

@@ -138,6 +138,10 @@ messages! {
         en: "`{expression}` has only constants in it, so the compiler folds it to `{result}`.",
         zh: "`{expression}` 中只有常量，编译器把它折叠为 `{result}`。",
     }
+    folded_members(expression, result) {
+        en: "The members of `{expression}` are constants, so the compiler keeps them as the one constant `{result}`.",
+        zh: "`{expression}` 的元素都是常量，编译器把它们合存为一个常量 `{result}`。",
+    }
     folded_as_written(result) {
         en: "`{result}` is made from constants by an instruction, so the compiler makes it now and keeps it as one constant.",
         zh: "`{result}` 本要由指令从常量算出，编译器现在就算好，存为一个常量。",

@@ -72,6 +72,8 @@ fn tell_folds(script: &mut Script, subject: &Subject<'_>, stage: &Stage, noted: 
         noted.extend(subject.note(script, span, &result));
         let text = if expression == result {
             say::folded_as_written(lang, result)
+        } else if expression.starts_with(['[', '{']) {
+            say::folded_members(lang, expression, result)
         } else {
             script.ask(say::is_it_folded(lang, &expression), say::when_compiling(lang), [say::when_running(lang)]);
             say::folded(lang, expression, result)
@@ -100,8 +102,13 @@ impl Draft<'_> {
         }
         let (lang, gone, new) = (script.lang, only_in(before, &stage.flow), only_in(&stage.flow, before));
         let examples = |rows: &[&Row]| {
-            let first = rows.iter().take(MOST_EXAMPLES).map(|row| format!("`{}`", mention(row)));
-            first.chain((rows.len() > MOST_EXAMPLES).then(|| "…".into())).collect::<Vec<_>>().join(&say::comma(lang))
+            let mut distinct = Vec::new();
+            for example in rows.iter().map(|row| format!("`{}`", mention(row))) {
+                if distinct.len() <= MOST_EXAMPLES && !distinct.contains(&example) {
+                    distinct.push(if distinct.len() < MOST_EXAMPLES { example } else { "…".into() });
+                }
+            }
+            distinct.join(&say::comma(lang))
         };
         let summary = stage.pass.summary(lang);
         let clause = summary.trim_end_matches(['.', '。']);

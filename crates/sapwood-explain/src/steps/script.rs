@@ -84,7 +84,7 @@ impl Script {
         });
     }
 
-    /// Whether this phase's further steps will be left out, so that a caller can spare the work and call [`Self::skip`].
+    /// Whether this phase's further steps will be left out, so a caller can spare the work and call [`Self::skip`].
     pub fn is_full(&self) -> bool {
         self.phases[self.current].1 >= self.limit
     }

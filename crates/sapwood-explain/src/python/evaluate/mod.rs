@@ -229,9 +229,10 @@ impl Evaluation<'_> {
         let returned = self.machine.stack.pop();
         let value = if let ModKind::Expression { .. } = self.root { returned } else { self.machine.last_value };
         let result = value.and_then(|value| self.machine.heap.repr(value));
-        let text = match value.map(|value| self.machine.heap.show(value)) {
-            Some(shown) if result.is_some() => say::ends_with_value(lang, shown),
-            Some(shown) => say::ends_with_formula(lang, shown),
+        let text = match value.map(|value| (self.machine.heap.get(value), self.machine.heap.show(value))) {
+            Some((_, shown)) if result.is_some() => say::ends_with_value(lang, shown),
+            Some((Object::Formula(..), shown)) => say::ends_with_formula(lang, shown),
+            Some((_, shown)) => say::ends_unwritten(lang, shown),
             None => say::ends(lang),
         };
         self.conclude(text);
