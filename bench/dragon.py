@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from harness import WORK, Row, Setup, process, race
 
-SIZE = 200
+SIZE = 300
 
 DRAGON = """
 {cell}[{n}][{n}] a, b, c;
@@ -51,14 +51,17 @@ r.w = r.tag * x;
 for (i = 0; i < 10; i++) y = y + i;
 s = (short) (n / 3); // a comment
 """
+SIMPLE = "x = y * 2.5 + x;\nn = i + j * 3;\nif (i < n) i = i + 1;\na[i][j] = n;\n"
 LINES = 1_000_000
 
 
 def rows(setup: Setup) -> Iterator[Row]:
     long = WORK / "long.dragon"
-    long.write_text(DECLARATIONS + STATEMENTS * (LINES // STATEMENTS.count("\n")), encoding="utf-8")
-    [seconds] = race([process([setup.sapwood, "tac", long])], rounds=3)
-    yield Row("`tac`: read, translate and print a million lines", LINES / seconds / 1e6, "M lines/s", target=1)
+    for kind, statements in [("short", SIMPLE), ("dense", STATEMENTS)]:
+        long.write_text(DECLARATIONS + statements * (LINES // statements.count("\n")), encoding="utf-8")
+        [seconds] = race([process([setup.sapwood, "tac", long])])
+        job = f"`tac`: read, translate and print a million {kind} lines"
+        yield Row(job, LINES / seconds / 1e6, "M lines/s", target=1)
 
     for cell in ("int", "float"):
         program = DRAGON.format(cell=cell, n=SIZE)

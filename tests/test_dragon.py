@@ -30,6 +30,11 @@ def test_the_results_of_a_run_as_json(sapwood):
         assert (ran["variables"], ran["result"]) == (variables, 1.5)
 
 
+def test_a_run_shows_the_code_only_if_a_form_is_named(sapwood):
+    assert sapwood("tac", "-c", "x = 1", "--run") == "x = 1\n"
+    assert sapwood("tac", "-c", "x = -1", "--run", "--form", "code") == "t1 = minus 1\nx = t1\n\nx = -1\n"
+
+
 def test_forms_as_json(sapwood):
     def form(*options):
         return json.loads(

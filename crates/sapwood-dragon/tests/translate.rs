@@ -128,6 +128,8 @@ fn backpatching() {
 fn tables() {
     let check = |form, source, want| check_form(form, Options::default(), source, want);
     check(Form::Quads, "a = b * -c", "# op arg1 arg2 result; 0 minus c t1; 1 * b t1 t2; 2 = t2 a");
+    let two_paths = "# op arg1 arg2; 0 ifFalse i 4; 1 (int) c; 2 = t1 (1); 3 goto 6; 4 (int) s; 5 = t1 (4); 6 = i t1";
+    check(Form::Triples, "char c; short s; int i = i ? c : s", two_paths);
     check(Form::Triples, "a = b * -c", "# op arg1 arg2; 0 minus c; 1 * b (0); 2 = a (1)");
     let jump = "# op arg1 arg2; 0 < i 1; 1 ifFalse (0) 5; 2 * i x.w1; 3 []= x (2); 4 = (3) y; 5 = z 0";
     check(Form::Triples, "if (i < 1) x[i] = y; z = 0", jump);

@@ -57,11 +57,13 @@ impl Program {
     /// The triples, in which `(3)` is the value of triple 3. A jump names the position of a triple, or if they are
     /// `indirect`, an entry of the instruction list.
     pub fn triples(&self, indirect: bool) -> Vec<Row> {
-        // A temporary that is assigned by copies, on more than one path, keeps its name.
+        // A temporary that is a copy, or is assigned on more than one path, has no one triple and keeps its name.
         let mut keeps_name = vec![false; self.last_temp as usize + 1];
-        for instruction in &self.code {
-            if let Op::Copy { to: Operand::Temp(temp), .. } = instruction.op {
-                keeps_name[temp.0 as usize] = true;
+        let mut assigned = keeps_name.clone();
+        for Instruction { op, .. } in &self.code {
+            if let Some(Operand::Temp(temp)) = op.result() {
+                let again = std::mem::replace(&mut assigned[temp.0 as usize], true);
+                keeps_name[temp.0 as usize] = again || matches!(op, Op::Copy { .. });
             }
         }
         let named = |op: &Op| match (op, op.result()) {

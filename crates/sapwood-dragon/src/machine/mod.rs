@@ -12,14 +12,14 @@ mod results;
 mod stored;
 
 pub use results::Results;
-use sapwood_source::Diagnostic;
+use sapwood_source::{Diagnostic, Span};
 pub use stored::{Scalar, Stored};
 
 use self::execute::Stop;
 use self::load::{Loaded, load};
 use self::op::{Cell, Register};
 use crate::Basic;
-use crate::code::{Answer, FunctionId, Op, Operand, Program, VariableId};
+use crate::code::{Answer, FunctionId, Op, Operand, Program, Variable, VariableId};
 use crate::messages::machine as say;
 use crate::types::{Type, TypeId};
 
@@ -165,7 +165,7 @@ impl<'a> Machine<'a> {
     }
 
     fn load(program: &'a Program, limits: Limits, watched: bool) -> Result<Self, Diagnostic> {
-        let beyond = |variable: &&crate::code::Variable| (variable.offset + variable.width) as usize > limits.memory;
+        let beyond = |variable: &&Variable| (variable.offset + variable.width) as usize > limits.memory;
         if let Some(variable) = program.variables.iter().filter(|variable| variable.function.is_none()).find(beyond) {
             return Err(out_of_memory(program, limits, variable.span.into()));
         }
@@ -245,7 +245,8 @@ impl<'a> Machine<'a> {
             },
             Stop::DivisionByZero => error(say::division_by_zero(lang)),
             Stop::Overflow => error(say::overflow(lang)),
-            Stop::DoesNotFit(value, ty) => error(say::does_not_fit(lang, value, ty)),
+            Stop::DoesNotFit(value, ty) if ty.is_real() => error(say::does_not_fit(lang, value, ty)),
+            Stop::DoesNotFit(value, ty) => error(say::does_not_fit(lang, value, ty)).with_help(say::use_long(lang)),
             Stop::NoReturn => {
                 let function = self.frames.last().map(|frame| &program.names[program[frame.function].name]);
                 error(say::no_return(lang, function.unwrap_or_default()))
@@ -267,7 +268,7 @@ fn fuel_for(limits: Limits) -> i64 {
     limits.steps.min(i64::MAX as u64 / 2) as i64
 }
 
-fn out_of_memory(program: &Program, limits: Limits, span: Option<sapwood_source::Span>) -> Diagnostic {
+fn out_of_memory(program: &Program, limits: Limits, span: Option<Span>) -> Diagnostic {
     let lang = program.options.lang;
     Diagnostic::error(say::out_of_memory(lang, limits.memory), span).with_help(say::raise(lang, "--max-memory"))
 }

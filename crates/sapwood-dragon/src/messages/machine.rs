@@ -10,6 +10,7 @@ sapwood_source::messages! {
     outside_memory(address) { en: "no variable lies at address {address}", zh: "地址 {address} 处没有任何变量" }
     overflow() { en: "overflow: this whole number needs more than 64 bits", zh: "溢出：这个整数超出了 64 位" }
     does_not_fit(value, ty) { en: "overflow: `{ty}` cannot hold {value} exactly", zh: "溢出：`{ty}` 无法精确表示 {value}" }
+    use_long() { en: "a variable of type `long` holds 64 bits", zh: "`long` 类型的变量有 64 位" }
     no_return(name) { en: "`{name}` ended without returning a value", zh: "`{name}` 已结束，却没有返回值" }
     too_many_steps(limit) {
         en: "stopped at the limit of {limit} steps; the program may never end",

@@ -5,7 +5,7 @@ use sapwood_dragon::machine::{Limits, Machine};
 use sapwood_dragon::{Jumps, Options, compile};
 use sapwood_explain::bridge;
 use sapwood_source::Diagnostic;
-use sapwood_syntax::Mode;
+use sapwood_syntax::{Mode, Tree};
 use serde::Serialize;
 use serde_json::json;
 
@@ -32,9 +32,9 @@ pub struct Args {
     #[arg(long, ignore_case = true)]
     language: Option<Language>,
 
-    /// How to show the code
-    #[arg(long, default_value = "code", ignore_case = true, conflicts_with = "run")]
-    form: Form,
+    /// How to show the code [default: code, or with --run not at all]
+    #[arg(long, ignore_case = true)]
+    form: Option<Form>,
 
     /// The style of jumping code
     #[arg(long, default_value = "fall", ignore_case = true, value_parser = jumps_parser())]
@@ -95,8 +95,10 @@ enum Format {
 }
 
 pub fn run(args: Args, console: &mut Console) -> Outcome {
-    if matches!(args.format, Format::Svg | Format::Dot) && !matches!(args.form, Form::Dag | Form::Cfg) {
-        return Err(Stop::Trouble("only `--form dag` and `--form cfg` can be drawn".into()));
+    if matches!(args.format, Format::Svg | Format::Dot)
+        && (args.run || !matches!(args.form, Some(Form::Dag | Form::Cfg)))
+    {
+        return Err(Stop::Trouble("only `--form dag` and `--form cfg` can be drawn, without `--run`".into()));
     }
     let source = args.source.read()?;
     let options =
@@ -109,10 +111,25 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     let program = python.as_ref().map_or_else(|| compile(&text, options), |tree| bridge::translate(tree, options));
     let mut program = program.map_err(|error| refuse(console, error))?;
     console.with_report(|report| report.diagnose(&source.name, &text, program.warnings.drain(..)))?;
-    if args.run {
-        return execute(&program, &args, console, refuse);
+    // JSON is one object, which for a run is its results.
+    if !args.run || (args.form.is_some() && args.format == Format::Text) {
+        show(&program, &text, python.as_ref(), &args, console, refuse)?;
+        if args.run {
+            writeln!(console)?;
+        }
     }
-    let form = match args.form {
+    if args.run { execute(&program, &args, console, refuse) } else { Ok(()) }
+}
+
+fn show(
+    program: &Program,
+    text: &str,
+    python: Option<&Tree>,
+    args: &Args,
+    console: &mut Console,
+    refuse: impl Fn(&mut Console, Diagnostic) -> Stop,
+) -> Outcome {
+    let form = match args.form.unwrap_or(Form::Code) {
         Form::Code => code::Form::Code,
         Form::Quads => code::Form::Quads,
         Form::Triples => code::Form::Triples,
@@ -120,9 +137,9 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         Form::Dag => code::Form::Dag,
         Form::Cfg => code::Form::Cfg,
         Form::Stack => {
-            let tree = python.as_ref().ok_or_else(|| Stop::Trouble("`--form stack` is for Python source".into()))?;
-            let statements = bridge::compare(tree, &program).map_err(|error| refuse(console, error))?;
-            let texts = statements.iter().map(|statement| statement.to_text(options.lang));
+            let tree = python.ok_or_else(|| Stop::Trouble("`--form stack` is for Python source".into()))?;
+            let statements = bridge::compare(tree, program).map_err(|error| refuse(console, error))?;
+            let texts = statements.iter().map(|statement| statement.to_text(program.options.lang));
             return match args.format {
                 Format::Text => Ok(write!(console, "{}", texts.collect::<Vec<_>>().join("\n"))?),
                 _ => write_json(console, &json!({ "statements": statements })),
@@ -130,11 +147,11 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
         }
     };
     let shown = match args.format {
-        Format::Json => return write_json(console, &form.data(&program, &text)),
-        Format::Text if form.is_listing(&program) => return Ok(program.write_listing(console)?),
-        Format::Text => form.text(&program, &text),
-        Format::Svg => form.graph(&program).map(|graph| graph.to_svg(&form.caption(&program)).to_string()),
-        Format::Dot => form.graph(&program).map(|graph| graph.to_dot()),
+        Format::Json => return write_json(console, &form.data(program, text)),
+        Format::Text if form.is_listing(program) => return Ok(program.write_listing(console)?),
+        Format::Text => form.text(program, text),
+        Format::Svg => form.graph(program).map(|graph| graph.to_svg(&form.caption(program)).to_string()),
+        Format::Dot => form.graph(program).map(|graph| graph.to_dot()),
     };
     let shown = shown.map_err(|error| refuse(console, error))?;
     Ok(console.write_all(shown.as_bytes())?)
