@@ -127,6 +127,17 @@ def test_arguments_errors_and_warnings(source, options):
     agree(lambda module: module.parse(source, **options))
 
 
+@pytest.mark.parametrize("limit", [0, 1000])
+def test_a_changed_limit_on_digits(limit):
+    usual = sys.get_int_max_str_digits()
+    sys.set_int_max_str_digits(limit)
+    try:
+        for digits in (1000, 1001, 5000):
+            agree(lambda module, digits=digits: module.literal_eval("7" * digits))
+    finally:
+        sys.set_int_max_str_digits(usual)
+
+
 def test_a_warning_can_be_made_an_error():
     with warnings.catch_warnings(action="error"), pytest.raises(SyntaxError, match="invalid escape sequence"):
         sapwood.ast.parse("'\\d'")

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use pyo3::exceptions::{PySyntaxWarning, PyTypeError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyString};
 use sapwood_source::LineIndex;
 use sapwood_syntax::{Decoded, ErrorKind, Mode, Options, SyntaxError, Tree, Warning};
@@ -52,11 +53,26 @@ pub fn parse_quietly(
     options: Options,
     warnings: &mut Vec<Warning>,
 ) -> PyResult<Option<Tree>> {
+    if may_pass_lowered_digit_limit(filename.py(), text)? {
+        return Ok(None);
+    }
     match detached(filename.py(), text.len(), || sapwood_syntax::parse_with_warnings(text, options, warnings)) {
         Ok(tree) => Ok(Some(tree)),
         Err(error) if error.kind != ErrorKind::RecursionError && has_room_for_host_parser() => Ok(None),
         Err(error) => Err(exception(&error, text, filename)),
     }
+}
+
+/// The parser knows only the usual limit on an integer's digits, which `sys.set_int_max_str_digits` can lower.
+fn may_pass_lowered_digit_limit(py: Python<'_>, text: &str) -> PyResult<bool> {
+    const LOWERED: std::ops::Range<usize> = 640..4300;
+    static GETTER: PyOnceLock<Py<PyAny>> = PyOnceLock::new();
+    if text.len() <= LOWERED.start {
+        return Ok(false);
+    }
+    let limit: usize = GETTER.import(py, "sys", "get_int_max_str_digits")?.call0()?.extract()?;
+    let mut runs = text.split(|character: char| !character.is_ascii_digit() && character != '_');
+    Ok(LOWERED.contains(&limit) && runs.any(|run| run.len() > limit))
 }
 
 /// The host's parser recurses as deeply as the source nests, and before 3.14 it does not look at the stack first.
