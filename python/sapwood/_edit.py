@@ -10,10 +10,8 @@ from typing import AnyStr, Literal
 
 from . import _native
 
-Comments = Literal["move", "drop", "refuse"]
 
-
-def patch(source: AnyStr, tree: ast.Module, *, comments: Comments = "move") -> AnyStr:
+def patch(source: AnyStr, tree: ast.Module, *, comments: Literal["move", "drop", "refuse"] = "move") -> AnyStr:
     """`source`, changed as little as it takes to parse to `tree`.
 
     The result is parsed again and compared with `tree`; if they differ, this raises `ValueError`. A comment whose place
@@ -65,7 +63,7 @@ def rewrite(
     source: AnyStr,
     *,
     where: Mapping[str, str] | None = None,
-    comments: Comments = "move",
+    comments: Literal["move", "drop", "refuse"] = "move",
 ) -> AnyStr:
     """`source` with each match of `pattern` replaced. One that cannot be rewritten safely stays, with a warning."""
     result, skipped = _native.rewrite(pattern, replacement, source, _constraints(where), comments)
