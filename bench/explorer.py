@@ -56,9 +56,9 @@ def rows(setup: Setup) -> Iterator[Row]:
 
 
 def time_edits(page: Page, lines: int) -> float:
-    """Types into a constant that the default panes all show: tokens, the tree and bytecode."""
-    source = "x = 1\n" + "".join(FUNCTION.format(number) for number in range(lines // FUNCTION.count("\n")))
-    place = "(area, text) => { area.value = text; area.focus(); area.setSelectionRange(5, 5); }"
+    """Types into a name that the default panes all show: tokens, the tree and bytecode."""
+    source = "def f1(): pass\n" + "".join(FUNCTION.format(number) for number in range(lines // FUNCTION.count("\n")))
+    place = "(area, text) => { area.value = text; area.focus(); area.setSelectionRange(6, 6); }"
     page.get_by_label("Source").evaluate(place, source)
     times = []
     for edit in range(EDITS):

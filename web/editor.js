@@ -102,9 +102,9 @@ export class Editor {
     const text = this.#area.value;
     const growth = text.length - this.#text.length;
     const at = this.#area.selectionEnd - Math.max(growth, 0);
-    this.#tokens = this.#tokens.map((value, index) =>
-      index % 3 === 2 || value < at ? value : Math.max(at, value + growth),
-    );
+    // A token that ends where the edit starts does not grow.
+    const stays = (/** @type {number} */ value, /** @type {number} */ part) => part === 2 || value < at + part;
+    this.#tokens = this.#tokens.map((value, index) => (stays(value, index % 3) ? value : Math.max(at, value + growth)));
     this.#text = text;
     this.#offsets = new Offsets(text);
     this.#lineStarts = [0];
