@@ -9,10 +9,11 @@ from xml.etree import ElementTree
 import pytest
 
 ROOT = Path(__file__).parent.parent
+EXAMPLES = [*sorted((ROOT / "examples").glob("*.dragon")), ROOT / "examples" / "mean.py"]
 LOOP = "int[1..2][3] a; short i; record { char c; float f; } r; while (i < 2 || i > 7) { a[i + 1][i] = 5; r.f = ++i; }"
 
 
-@pytest.mark.parametrize("example", sorted((ROOT / "examples").iterdir()), ids=lambda example: example.name)
+@pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.name)
 def test_each_example_runs_as_its_comment_says(sapwood, example):
     command = re.search(r"(?://|#) sapwood (.*)", example.read_text(encoding="utf-8"))[1]
     assert example.name in command

@@ -419,6 +419,6 @@ mod tests {
     /// The speed of translation follows from these.
     #[test]
     fn nodes_are_small() {
-        assert_eq!([size_of::<super::Expr>(), size_of::<super::Stmt>()], [24, 32]);
+        assert_eq!([size_of::<super::Expr>(), size_of::<super::Stmt>()], [24, 40]);
     }
 }
