@@ -96,7 +96,8 @@ class Writer:
         head = [fill("record {} {{ {} }};", record.kind, members, c="struct {} {{ {} }};")]
         head += [fill("{};", variable.declaration()) for variable in shown]
         head += [self.function() for _ in range(2)]
-        start = [fill("{} = {};", self.place(variable, 0), self.number(0)) for variable in self.numeric() * 2]
+        places = [self.place(variable, 0) for variable in self.numeric() * 2]
+        start = [fill("{} = {};", place, self.of(place.kind, 0)) for place in places]
         head, body = join(head), join(start + [self.statement(3, set()) for _ in range(10)])
         prints = "".join(
             f'printf("%lld ", (long long) {cell});' if kind in [*WHOLE, "bool"] else f'printf("%.17g ", {cell});'
