@@ -231,6 +231,7 @@ class Checker:
         if len(nodes) >= self.rule.width and all(map(is_original, nodes)):
             new = self.rule.replace(*nodes)
             return new if isinstance(new, kind) else None
+        return None
 
     def attempt(self, old, check):
         before = self.left_alone
@@ -247,7 +248,7 @@ class Checker:
             if isinstance(next(iter(want + got), None), stmt):
                 end = self.statements(want, got, 0)
                 return end == len(got) or (end == 0 and len(got) == 1 and isinstance(got[0], Pass))
-            return len(want) == len(got) and all(map(self.same, want, got))
+            return len(want) == len(got) and all(map(self.same, want, got, strict=True))
         if not isinstance(want, AST):
             return type(want) is type(got) and want == got
         new = self.replacement([want], expr) if isinstance(want, expr) else None
@@ -364,10 +365,9 @@ def check(sapwood, rules, files):
                 done = subprocess.run(
                     [sapwood, "rewrite", *rule.arguments, "--write", folder], capture_output=True, check=True
                 )
-                summary = re.search(rb"Rewrote (\d+) .*?(?:skipped (\d+))?\.$", done.stderr)
-                counts.update(
-                    dict(zip(("rewritten", "skipped"), map(int, summary.groups(0)), strict=True)) if summary else {}
-                )
+                counts["rewritten"] += sum(map(int, re.findall(rb"(?m)^Rewrote (\d+)", done.stderr)))
+                reports = re.findall(rb"(?:match|(\d+) matches) skipped: ", done.stderr)
+                counts["skipped"] += sum(int(count or 1) for count in reports)
                 for file, copy in copies.items():
                     wrong, left_alone = faults(rule, originals[file], copy.read_bytes())
                     found += [f"{file}: {fault}" for fault in wrong]

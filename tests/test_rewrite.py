@@ -42,8 +42,13 @@ def test_find_prints_places_and_follows_grep(sapwood, tmp_path):
     (tmp_path / "a.py").write_text("名 = f(1,\n  k=2)  # f(3)\n", encoding="utf-8")
     assert sapwood("find", "f($$$A)", "a.py", cwd=tmp_path) == "a.py:1:5: 名 = f(1,\n"
     assert json.loads(sapwood("find", "f($X, $$$A)", "a.py", "--format", "json", cwd=tmp_path)) == {
-        **{"path": "a.py", "line": 1, "column": 5, "end_line": 2, "end_column": 7},
-        **{"text": "f(1,\n  k=2)", "captures": {"X": "1", "A": "k=2"}},
+        "path": "a.py",
+        "line": 1,
+        "column": 5,
+        "end_line": 2,
+        "end_column": 7,
+        "text": "f(1,\n  k=2)",
+        "captures": {"X": "1", "A": "k=2"},
     }
     assert sapwood("find", "-$X", tmp_path, status=1) == ""
     (tmp_path / "0.py").write_text("f(")

@@ -53,7 +53,8 @@ def test_tracebacks_have_the_lines_of_the_file(sapwood, tmp_path):
 
 def test_another_version_gets_the_text(sapwood, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import _frozen_importlib_external as machinery, marshal\nmachinery.MAGIC_NUMBER = b'else'\nmarshal.loads = None"
+        "import _frozen_importlib_external as machinery, marshal\n"
+        "machinery.MAGIC_NUMBER = b'else'\nmarshal.loads = None"
     )
     arguments = ("run", "-c", "print(10*2+5)", *PLUS_ONE, "--python", sys.executable)
     assert sapwood(*arguments, env={"PYTHONPATH": str(tmp_path)}) == "39\n"
@@ -67,7 +68,8 @@ def test_the_active_environment_is_used(sapwood, tmp_path):
 
 
 def test_signals_reach_the_program(sapwood, tmp_path):
-    program = "import time\ntry:\n print(flush=True)\n for _ in range(600): time.sleep(0.1)\nexcept KeyboardInterrupt:\n exit(5)"
+    program = "import time\ntry:\n print(flush=True)\n for _ in range(600): time.sleep(0.1)\n"
+    program += "except KeyboardInterrupt:\n exit(5)"
     command = [sapwood.path, "run", "-c", program, "--python", sys.executable]
     # A shell starts its background jobs with SIGINT ignored, and they pass that on.
     listen = lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)  # noqa: E731

@@ -78,14 +78,14 @@ pub(crate) struct Comparison<'a, F> {
 
 impl<F: Fn(Node, Node) -> Option<bool>> Comparison<'_, F> {
     pub fn same(&self, left: Node, right: Node) -> bool {
-        self.left.kind(left) == self.right.kind(right)
-            && (self.known)(left, right).unwrap_or_else(|| {
-                fields(self.left, left).zip(self.right.fields(right)).all(|((info, a), b)| {
+        (self.known)(left, right).unwrap_or_else(|| {
+            self.left.kind(left) == self.right.kind(right)
+                && fields(self.left, left).zip(self.right.fields(right)).all(|((info, a), b)| {
                     same_field((self.left, a), (self.right, b), &mut |a, b| grow_stack(|| self.same(a, b)))
                         || is_derived(info)
                         || info.name == "kind" && !self.minds_prefix
                 })
-            })
+        })
     }
 }
 

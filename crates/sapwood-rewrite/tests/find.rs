@@ -51,6 +51,7 @@ fn runs_cross_the_fields_of_the_tree() {
     );
     check("def $_($$$, $A=[], $$$) -> $$$:", "def f(a, b=[]) -> c: d", &["def f(a, b=[]) -> c: d | A=b"]);
     check("{**$$$ALL}", "{**a, b: c}", &["{**a, b: c} | ALL=**a, b: c"]);
+    check("if $_: $$$\nelse: $$$", "if a: b\nif c: d\nelse: e", &["if c: d\nelse: e"]);
     check("a\n$$$B\nc", "a\nb\nc\na\nc", &["a\nb\nc | B=b", "a\nc | B="]);
 }
 

@@ -366,3 +366,11 @@ fn growth_without_bound_is_refused() {
     let tree = parse(&source, Mode::Exec).unwrap();
     assert!(!rules.rewrite(&tree, StrayComments::Refuse).skipped.is_empty());
 }
+
+#[test]
+fn a_chain_is_rewritten_as_deep_as_python_allows() {
+    let rules = Rules::new(&[Rule::rewriting("$A + $B", "add($A, $B)")]).unwrap();
+    let tree = parse(&format!("a{}", " + a".repeat(250)), Mode::Exec).unwrap();
+    let rewritten = rules.rewrite(&tree, StrayComments::Refuse);
+    assert_eq!((rewritten.applied, rewritten.skipped.len()), (200, 50));
+}

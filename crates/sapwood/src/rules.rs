@@ -3,11 +3,11 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
-use sapwood_rewrite::{Constraint, Rewritten, Rule, RuleError, Rules};
+use sapwood_rewrite::{Constraint, Rewritten, Rule, RuleError, Rules, SkipReason, Skipped};
 use sapwood_source::Diagnostic;
 use sapwood_syntax::{Decoded, Options, SyntaxError, Tree, Version};
 
-use crate::console::{Console, Report};
+use crate::console::{Console, Report, printable};
 use crate::outcome::{Outcome, Status, Stop};
 use crate::source::Source;
 
@@ -70,19 +70,21 @@ pub fn parse(file: &Decoded<'_>) -> Result<Tree, SyntaxError> {
     sapwood_syntax::parse(&file.text, Options { version: Version::NEWEST, ..Options::default() })
 }
 
-/// Draws each match that was skipped, with the reason.
-pub fn report_skipped(name: &str, text: &str, rewritten: &Rewritten<'_>, report: &mut Report) {
-    /// A rule that fits nowhere in a file need not say so a thousand times with the source line.
+/// Tells of each match that was skipped, with the reason: the first few with their source lines.
+pub fn report_skipped(name: &str, tree: &Tree, rewritten: &Rewritten<'_>, report: &mut Report) {
     const MOST_DRAWN: usize = 20;
-    let (drawn, listed) = rewritten.skipped.split_at(rewritten.skipped.len().min(MOST_DRAWN));
-    let warnings =
-        drawn.iter().map(|skipped| Diagnostic::warning(format!("match skipped: {}", skipped.reason), skipped.span));
-    report.diagnose(name, text, warnings);
-    if !listed.is_empty() {
-        let lines = sapwood_source::LineIndex::new(text);
-        for skipped in listed {
-            let line = lines.position(skipped.span.start).line;
-            report.note(&crate::console::printable(&format!("{name}:{line}: match skipped: {}", skipped.reason)));
+    // Where the search gave up there may be many thousands, and nothing to say of each.
+    let was_not_tried = |skipped: &Skipped<'_>| matches!(skipped.reason, SkipReason::TooManyFailures(_));
+    let runs =
+        rewritten.skipped.chunk_by(|a, b| a.reason == b.reason && (was_not_tried(a) || a.span.start == b.span.start));
+    for (index, run) in runs.enumerate() {
+        let (Skipped { span, reason, .. }, count) = (&run[0], run.len());
+        let message =
+            if count == 1 { format!("match skipped: {reason}") } else { format!("{count} matches skipped: {reason}") };
+        if index < MOST_DRAWN && !was_not_tried(&run[0]) {
+            report.diagnose(name, tree.source(), [Diagnostic::warning(message, *span)]);
+        } else {
+            report.note(&printable(&format!("{name}:{}: {message}", tree.location(*span).start.line)));
         }
     }
 }

@@ -27,7 +27,7 @@ pub(crate) struct Draft<'d> {
 pub(crate) struct History<'d> {
     /// The text to follow, as far as it still fits.
     pub model: Option<Model<'d>>,
-    /// A node of the source from which this one is known to differ.
+    /// A node of the source from which this one is known to differ. Given at its making, that is its own earlier self.
     pub differs_from: Option<Node>,
 }
 
@@ -109,6 +109,11 @@ impl<'d> Draft<'d> {
             Some(history) => (history.differs_from == Some(original)).then_some(false),
         };
         Comparison { left: &self.tree, right: &self.source.tree, minds_prefix: false, known }.same(node, original)
+    }
+
+    /// Notes that some nodes are in the changed tree, in case they are the source's and have moved.
+    pub fn note_reused(&mut self, nodes: &[Node]) {
+        self.reused.extend(nodes.iter().filter(|node| !self.histories.contains_key(node)));
     }
 
     /// Notes that a comparison was made, so that those of its parents need not make it again.
@@ -238,11 +243,14 @@ impl<'d> Draft<'d> {
     fn remember(&mut self, node: Node, history: History<'d>) -> Node {
         let model = history.model.filter(|model| self.is_source(model.document));
         self.reused.extend(model.map(|model| model.node));
-        self.tree.for_each_child(node, |child| {
-            if !self.histories.contains_key(&child) {
-                self.reused.insert(child);
-            }
-        });
+        // A node that only passes on its own children, as most do, has moved none of them.
+        if history.differs_from.is_none() {
+            self.tree.for_each_child(node, |child| {
+                if !self.histories.contains_key(&child) {
+                    self.reused.insert(child);
+                }
+            });
+        }
         self.histories.insert(node, history);
         node
     }

@@ -1,12 +1,12 @@
 //! Prints a changed tree against its original text, and checks the result.
 
+mod check;
 mod draft;
 mod import;
 mod print;
 
 use std::borrow::Cow;
 
-use rustc_hash::FxHashMap;
 use sapwood_source::Span;
 use sapwood_syntax::tree::{BuildError, Kind, Node};
 use sapwood_syntax::{Options, SyntaxError, Tree, Version, parse};
@@ -14,7 +14,10 @@ use sapwood_syntax::{Options, SyntaxError, Tree, Version, parse};
 pub(crate) use draft::{Draft, History, Model, NewField};
 
 use crate::document::Document;
-use crate::fields::{Comparison, nodes_named};
+use crate::fields::nodes_named;
+
+/// How many times longer than its source a text may become, apart from an allowance for short ones.
+pub(crate) const MAX_GROWTH: usize = 32;
 
 /// What to do with a comment whose place is gone, as when the call that it stood in becomes a comparison.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -85,7 +88,7 @@ pub fn patch(source: &str, changed: &Tree, strays: StrayComments) -> Result<Stri
         return Ok(source.to_owned());
     }
     // Names and constants of the changed tree can be of any length.
-    Ok(draft.print(root, strays, document.tree.source().len() + changed.heap_size())?.source().to_owned())
+    draft.print(root, strays, source.len() + changed.heap_size())
 }
 
 /// Parses with the newest grammar: which Python a file is for is not the printer's business.
@@ -94,8 +97,8 @@ pub(crate) fn parse_module(text: &str) -> Result<Tree, SyntaxError> {
 }
 
 impl Draft<'_> {
-    /// The module `root` as text, parsed again and checked. The text may not be far longer than `size`.
-    pub(crate) fn print(&self, root: Node, strays: StrayComments, size: usize) -> Result<Tree, PatchError> {
+    /// The module `root` as text that has been read back and checked. It may not be far longer than `size`.
+    pub(crate) fn print(&self, root: Node, strays: StrayComments, size: usize) -> Result<String, PatchError> {
         let mut printed = print::module(self, root, &[], size)?;
         match strays {
             _ if printed.strays.is_empty() => {}
@@ -103,52 +106,16 @@ impl Draft<'_> {
             StrayComments::Drop => {}
             StrayComments::Refuse => return Err(PatchError::StrayComments(printed.strays)),
         }
-        let result = self.read_back(&printed.text, &nodes_named(&self.tree, root, "body"))?;
-        let lost = if strays == StrayComments::Drop { Vec::new() } else { lost_comments(self.source, &result) };
-        if lost.is_empty() { Ok(result.tree.into_owned()) } else { Err(PatchError::StrayComments(lost)) }
+        let lost = check::read_back(self, &printed, &nodes_named(&self.tree, root, "body"))?;
+        if lost.is_empty() || strays == StrayComments::Drop {
+            Ok(printed.text)
+        } else {
+            Err(PatchError::StrayComments(lost))
+        }
     }
 
     /// Whether some statements can be written at all, whatever becomes of their comments.
     pub(crate) fn try_alone(&self, statements: &[Node], size: usize) -> Result<(), PatchError> {
-        self.read_back(&print::statements(self, statements, size)?, statements).map(drop)
+        check::read_back(self, &print::statements(self, statements, size)?, statements).map(drop)
     }
-
-    fn read_back(&self, text: &str, statements: &[Node]) -> Result<Document<'static>, PatchError> {
-        let result = Document::new(Cow::Owned(parse_module(text).map_err(PatchError::NotPython)?));
-        // The same text at the same indentation is the same statement.
-        let known = |ours: Node, theirs: Node| {
-            let (Node::Stmt(_), true) = (ours, self.is_original(ours)) else { return None };
-            let (before, after) = (self.source.extent(ours), result.extent(theirs));
-            let is_indented_alike = || indent_before(self.source, before) == indent_before(&result, after);
-            (self.source.text(before) == result.text(after) && is_indented_alike()).then_some(true)
-        };
-        let comparison = Comparison { left: &self.tree, right: &result.tree, minds_prefix: true, known };
-        let read = nodes_named(&result.tree, result.tree.root().into(), "body");
-        let is_same =
-            read.len() == statements.len() && statements.iter().zip(read).all(|(&a, b)| comparison.same(a, b));
-        if is_same { Ok(result) } else { Err(PatchError::OtherTree) }
-    }
-}
-
-fn indent_before<'a>(document: &'a Document<'_>, span: Span) -> &'a str {
-    let before = document.text(Span::new(0, span.start));
-    &before[before.trim_end_matches([' ', '\t']).len()..]
-}
-
-/// The comments that `before` has more often than `after`.
-fn lost_comments(before: &Document<'_>, after: &Document<'_>) -> Vec<Span> {
-    let (old, new) = (before.comments(), after.comments());
-    let alike = old.iter().zip(new).take_while(|&(&old, &new)| before.text(old) == after.text(new)).count();
-    let mut counts = FxHashMap::<&str, usize>::default();
-    for &comment in &new[alike..] {
-        *counts.entry(after.text(comment)).or_default() += 1;
-    }
-    let is_lost = |comment: &Span| match counts.get_mut(before.text(*comment)) {
-        Some(count @ 1..) => {
-            *count -= 1;
-            false
-        }
-        _ => true,
-    };
-    old[alike..].iter().copied().filter(is_lost).collect()
 }

@@ -13,7 +13,7 @@ use super::shape::Sort;
 use super::substitute::{Fate, Substitution};
 use super::{Match, Rule, Rules};
 use crate::document::Document;
-use crate::patch::Draft;
+use crate::patch::{Draft, MAX_GROWTH, parse_module};
 use crate::{PatchError, StrayComments};
 
 /// How often the whole tree is tried again after some matches were skipped.
@@ -27,8 +27,8 @@ pub struct Rewritten<'a> {
     /// The matches that were left as they are, by position.
     pub skipped: Vec<Skipped<'a>>,
     original: &'a Tree,
-    /// The new text as it was parsed, and the tree that it was printed from.
-    changed: Option<(Tree, Tree)>,
+    /// The new text, and the tree that it was printed from.
+    changed: Option<(String, Tree)>,
 }
 
 /// A match that was not rewritten.
@@ -77,7 +77,7 @@ impl From<BuildError> for SkipReason {
 impl Rewritten<'_> {
     /// The new text, which is the old one if nothing was [`applied`](Self::applied).
     pub fn text(&self) -> &str {
-        self.changed.as_ref().map_or(self.original, |(parsed, _)| parsed).source()
+        self.changed.as_ref().map_or(self.original.source(), |(text, _)| text)
     }
 
     /// The new tree with the positions of the original text, so that a traceback shows the lines of the file.
@@ -107,12 +107,12 @@ impl Rules {
             budget: 8 * tree.source().len() + (24 << 20),
             original_compiles: None,
         };
-        let parsed = job.settle();
-        rewritten.applied = parsed.as_ref().map_or(0, |_| job.applied.len());
+        let text = job.settle();
+        rewritten.applied = text.as_ref().map_or(0, |_| job.applied.len());
         let skipped =
             |(index, reason): (usize, _)| Skipped { span: matches[index].span, rule: matches[index].rule(), reason };
         rewritten.skipped = job.reasons.into_iter().map(skipped).collect();
-        rewritten.changed = parsed.map(|parsed| (parsed, job.draft.tree));
+        rewritten.changed = text.map(|text| (text, job.draft.tree));
         rewritten
     }
 }
@@ -132,22 +132,22 @@ struct Job<'j> {
 
 impl Job<'_> {
     /// The checked result of as many matches as can be applied, unless that is none.
-    fn settle(&mut self) -> Option<Tree> {
+    fn settle(&mut self) -> Option<String> {
         let mut has_tried_apart = false;
         for round in 0.. {
             let chosen: Vec<_> = (0..self.matches.len()).filter(|index| !self.reasons.contains_key(index)).collect();
             let error = match self.attempt(&chosen) {
-                Ok(parsed) => return parsed,
+                Ok(text) => return text,
                 Err(error) => error,
             };
             let (suspects, skipped_before) = (std::mem::take(&mut self.applied), self.reasons.len());
             match &error {
                 _ if round >= MAX_ROUNDS => {}
                 PatchError::StrayComments(comments) => self.blame_for_comments(&suspects, comments),
-                _ if !std::mem::replace(&mut has_tried_apart, true) => self.try_each_statement(&suspects),
+                _ if !std::mem::replace(&mut has_tried_apart, true) => self.try_each_statement(&suspects, &error),
                 _ => {}
             }
-            if self.reasons.len() == skipped_before && round < MAX_ROUNDS {
+            if self.reasons.len() == skipped_before && round < MAX_ROUNDS && !suspects.is_empty() {
                 self.narrow(None, &mut Vec::new(), &suspects, Some(&error));
             }
             if self.reasons.len() == skipped_before {
@@ -157,23 +157,23 @@ impl Job<'_> {
         None
     }
 
-    fn attempt(&mut self, chosen: &[usize]) -> Result<Option<Tree>, PatchError> {
+    fn attempt(&mut self, chosen: &[usize]) -> Result<Option<String>, PatchError> {
         let source = self.draft.source;
         let root = self.substitute(chosen, |substitution| substitution.node(source.tree.root().into()));
         if self.draft.is_original(root) {
             return Ok(None);
         }
-        let parsed = self.draft.print(root, self.strays, source.len() as usize)?;
+        let text = self.draft.print(root, self.strays, source.len() as usize)?;
         let is_risky =
             |&index: &usize| self.matches[index].rule.template.as_ref().is_some_and(|template| template.is_risky);
-        let compiles = |tree| Compiler::default().check(tree, Options::default(), &mut Vec::new());
+        let compiles = |tree: &Tree| Compiler::default().check(tree, Options::default(), &mut Vec::new());
         if self.applied.iter().any(is_risky)
-            && let Err(error) = compiles(&parsed)
+            && let Err(error) = compiles(&parse_module(&text).map_err(PatchError::NotPython)?)
             && *self.original_compiles.get_or_insert_with(|| compiles(&source.tree).is_ok())
         {
             return Err(PatchError::NotPython(error));
         }
-        Ok(Some(parsed))
+        Ok(Some(text))
     }
 
     fn substitute<T>(&mut self, chosen: &[usize], work: impl FnOnce(&mut Substitution<'_, '_>) -> T) -> T {
@@ -203,7 +203,7 @@ impl Job<'_> {
     }
 
     /// Tries the matches of each statement on that statement alone, which is far quicker than on the whole tree.
-    fn try_each_statement(&mut self, suspects: &[usize]) {
+    fn try_each_statement(&mut self, suspects: &[usize], error: &PatchError) {
         let source = self.draft.source;
         let mut statements: Vec<_> = source.tree.all::<Stmt>().map(|(id, _)| (source.extent(id.into()), id)).collect();
         statements.sort_by_key(|&(span, _)| span.start);
@@ -217,7 +217,7 @@ impl Job<'_> {
             }
         }
         for (place, group) in groups {
-            self.narrow(Some(statements[place].1.into()), &mut Vec::new(), &group, None);
+            self.narrow_or_give_up(Some(statements[place].1.into()), &mut Vec::new(), &group, error);
         }
     }
 
@@ -232,7 +232,7 @@ impl Job<'_> {
     ) {
         let size = statement.map_or(self.draft.source.len(), |node| self.draft.source.extent(node).len()) as usize;
         let chosen = [good, suspects].concat();
-        self.budget = self.budget.saturating_sub(size + 30 * chosen.len());
+        self.budget = self.budget.saturating_sub(size + 100 * chosen.len());
         let outcome = match (known, statement) {
             (Some(error), _) => Err(error.clone()),
             (None, None) => self.attempt(&chosen).map(drop),
@@ -242,18 +242,37 @@ impl Job<'_> {
             }
         };
         let Err(error) = outcome else { return good.extend(suspects) };
+        if error == PatchError::TooLong {
+            self.budget = self.budget.saturating_sub(MAX_GROWTH * size);
+        }
         let (front, back) = suspects.split_at(suspects.len() / 2);
         // Half of a runaway is not much use, and would take as long to try.
         if front.is_empty() || error == PatchError::TooLong {
+            // In `a + b + c + ...`, once one match is a bracket too deep, so is each one further in.
+            let is_too_deep = matches!(&error, PatchError::NotPython(cause) if cause.message.starts_with("too many"));
+            let (first, matches) = (suspects[0], self.matches);
+            let starts_alike = |&index: &usize| is_too_deep && matches[index].span.start == matches[first].span.start;
+            let inner = (first..matches.len()).take_while(starts_alike);
             let reason = if let PatchError::StrayComments(_) = error { SkipReason::Comment } else { error.into() };
-            return self.reasons.extend(suspects.iter().map(|&index| (index, reason.clone())));
+            return self.reasons.extend(suspects.iter().copied().chain(inner).map(|index| (index, reason.clone())));
         }
         for half in [front, back] {
-            if self.budget > 0 {
-                self.narrow(statement, good, half, None);
-            } else {
-                self.reasons.extend(half.iter().map(|&index| (index, SkipReason::TooManyFailures(error.clone()))));
-            }
+            self.narrow_or_give_up(statement, good, half, &error);
+        }
+    }
+
+    fn narrow_or_give_up(
+        &mut self,
+        statement: Option<Node>,
+        good: &mut Vec<usize>,
+        suspects: &[usize],
+        error: &PatchError,
+    ) {
+        let suspects: Vec<_> = suspects.iter().copied().filter(|index| !self.reasons.contains_key(index)).collect();
+        if self.budget == 0 {
+            self.reasons.extend(suspects.into_iter().map(|index| (index, SkipReason::TooManyFailures(error.clone()))));
+        } else if !suspects.is_empty() {
+            self.narrow(statement, good, &suspects, None);
         }
     }
 }

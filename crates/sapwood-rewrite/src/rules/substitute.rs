@@ -128,6 +128,7 @@ impl<'s, 'd> Substitution<'s, 'd> {
                 self.draft.note_difference(*new, *old);
             }
         }
+        self.draft.note_reused(&new);
         self.replaced.insert(old[0], new.clone());
         Some(new)
     }

@@ -1,7 +1,7 @@
 """Runs a program for `sapwood run` as `python FILE ARGS` would. Any Python 3 may be given this."""
 
 
-def load() -> "object":
+def load() -> object:
     import marshal
     import os
     import sys

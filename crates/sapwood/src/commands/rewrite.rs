@@ -62,7 +62,7 @@ pub fn run(mut args: Args, console: &mut Console) -> Outcome {
     let total = |count: fn(&Tally) -> usize| threads.iter().map(count).sum::<usize>();
     let (files, applied, skipped) =
         (total(|tally| tally.files), total(|tally| tally.applied), total(|tally| tally.skipped));
-    if files > 0 || skipped > 0 {
+    if files > 0 {
         let counted = |count: usize, one, many| format!("{count} {}", if count == 1 { one } else { many });
         let verb = if args.write { "Rewrote" } else { "Would rewrite" };
         let summary = format!("{verb} {} in {}", counted(applied, "match", "matches"), counted(files, "file", "files"));
@@ -98,7 +98,7 @@ impl Args {
             return;
         };
         let rewritten = rules.rewrite(&tree, StrayComments::Refuse);
-        rules::report_skipped(&source.name, tree.source(), &rewritten, report);
+        rules::report_skipped(&source.name, &tree, &rewritten, report);
         tally.skipped += rewritten.skipped.len();
         if rewritten.applied == 0 {
             return source.path().map_or_else(|| print(source, &source.bytes, report), drop);

@@ -56,7 +56,7 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     let tree = console.python_stage(&source, |file, _| parse_with_warnings(&file.text, options, &mut warnings))?;
     // Nobody will read the new text, so a comment is no reason to skip a match.
     let rewritten = rules.rewrite(&tree, StrayComments::Drop);
-    console.with_report(|report| rules::report_skipped(&source.name, tree.source(), &rewritten, report))?;
+    console.with_report(|report| rules::report_skipped(&source.name, &tree, &rewritten, report))?;
 
     let (name, program_name) = match &source.origin {
         Origin::File(path) => (env::current_dir().unwrap_or_default().join(path), path.as_os_str()),

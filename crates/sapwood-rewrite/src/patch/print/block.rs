@@ -8,7 +8,7 @@ use sapwood_syntax::tree::{Kind, Node};
 use super::inline::Parent;
 use super::output::shift;
 use super::place::{Place, Slot};
-use super::{Model, Printer};
+use super::{Copied, Model, Printer};
 use crate::document::Document;
 use crate::fields::{DECORATORS, fields, holds_lines, is_compound, is_definition, nodes_in, nodes_named};
 
@@ -34,6 +34,8 @@ pub(super) struct OldLines<'a, 'd> {
 /// One member of [`OldLines`], with the text round it.
 struct Line<'d> {
     model: Model<'d>,
+    /// Its place in the list, with those of the members that count as part of it.
+    members: Range<usize>,
     span: Span,
     /// Whole lines of comments or nothing; `None` if other code comes first on its line.
     above: Option<Span>,
@@ -68,6 +70,7 @@ impl<'d> Printer<'_, 'd> {
             |index: usize| same_length.is_some_and(|old| new.get(index).is_some_and(|&node| node == old.nodes[index]));
         let is_absorbed =
             |index: usize| role == Role::Statement && index > 0 && (index - 1..index + 2).all(is_unchanged);
+        let old_nodes = old.map_or(&[][..], |old| old.nodes);
         let (lines, end) = old.map_or((Vec::new(), 0), |old| measure(old, role, is_absorbed));
         let new = &(0..new.len()).filter(|&index| !is_absorbed(index)).map(|index| new[index]).collect::<Vec<_>>()[..];
         let places = self.line_places(new, &lines);
@@ -96,6 +99,12 @@ impl<'d> Printer<'_, 'd> {
                 self.join_line(index == 0, old);
             } else {
                 self.open_line(node, index == 0, old, &lines[place.clone()]);
+            }
+            if let (Some(old), Role::Statement, Node::Stmt(_)) = (old, role, node)
+                && old.model == self.draft.in_source(node)
+            {
+                let statements = old_nodes[old.members.clone()].to_vec();
+                self.copied.push(Copied { statements, span: old.span, at: self.out.text().len() });
             }
             grow_stack(|| self.whole(node, old, role));
             let is_line_over = role != Role::SameLine || index + 1 == new.len();
@@ -460,11 +469,12 @@ fn measure<'d>(old: OldLines<'_, 'd>, role: Role, is_absorbed: impl Fn(usize) ->
     let OldLines { document, nodes, start } = old;
     let mut from = Some(start).filter(|&start| start != u32::MAX);
     let lines = (0..nodes.len()).filter(|&index| !is_absorbed(index)).map(|index| {
-        let (node, last) = (nodes[index], nodes[index + (index + 1..).take_while(|&next| is_absorbed(next)).count()]);
+        let members = index..index + 1 + (index + 1..).take_while(|&next| is_absorbed(next)).count();
+        let (node, last) = (nodes[index], nodes[members.end - 1]);
         let span = if role == Role::Decorator { document.decorator(node) } else { document.extent(node) };
         let span = span.cover(document.tree.span(last).unwrap_or(span));
         let above = from.map(|from| Span::new(from, document.line_start(span.start).max(from)));
-        let line = measure_one(Model { document, node }, span, above);
+        let line = Line { members, ..measure_one(Model { document, node }, span, above) };
         from = line.rest.map(|_| line.below.end);
         line
     });
@@ -476,7 +486,7 @@ fn measure_one(model: Model<'_>, span: Span, above: Option<Span>) -> Line<'_> {
     let rest = document.rest_of_line(span.end);
     let below =
         rest.map(|rest| Span::new(rest.end, document.deeper_comments_end(rest.end, document.indent(span.start).len())));
-    Line { model, span, above, rest, below: below.unwrap_or_default() }
+    Line { model, members: 0..0, span, above, rest, below: below.unwrap_or_default() }
 }
 
 /// The comments and blank lines above the statement at `start`, without those of the code before it.

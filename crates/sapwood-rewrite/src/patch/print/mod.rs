@@ -24,6 +24,16 @@ use output::Output;
 pub(super) struct Printed {
     pub text: String,
     pub strays: Vec<Span>,
+    pub copied: Vec<Copied>,
+}
+
+/// Statements in a row that did not change, and are meant to be in the text as they are in the source.
+pub(super) struct Copied {
+    pub statements: Vec<Node>,
+    /// Where they are in the source.
+    pub span: Span,
+    /// Where they start in the text.
+    pub at: usize,
 }
 
 /// Prints the module `root`, with each of `strays` above the statement that it was in.
@@ -32,19 +42,20 @@ pub(super) fn module(draft: &Draft<'_>, root: Node, strays: &[Span], size: usize
     printer.out.reserve(size + size / 8);
     printer.module(root);
     let strays = printer.out.comments_left_out();
-    Ok(Printed { text: printer.out.finish()?, strays })
+    Ok(Printed { text: printer.out.finish()?, strays, copied: printer.copied })
 }
 
 /// Prints some statements as if they were a module.
-pub(super) fn statements(draft: &Draft<'_>, nodes: &[Node], size: usize) -> Result<String, PatchError> {
+pub(super) fn statements(draft: &Draft<'_>, nodes: &[Node], size: usize) -> Result<Printed, PatchError> {
     let mut printer = Printer::new(draft, &[], size);
     printer.lines(nodes, None, block::Role::Statement);
-    printer.out.finish()
+    Ok(Printed { text: printer.out.finish()?, strays: Vec::new(), copied: printer.copied })
 }
 
 struct Printer<'p, 'd> {
     draft: &'p Draft<'d>,
     out: Output<'d>,
+    copied: Vec<Copied>,
     /// The indentation of the block being written.
     indent: String,
     /// The comments still to be put above a statement.
@@ -60,7 +71,7 @@ struct Printer<'p, 'd> {
 impl<'p, 'd> Printer<'p, 'd> {
     fn new(draft: &'p Draft<'d>, strays: &'p [Span], size: usize) -> Self {
         let (out, indent, spent) = (Output::new(draft.source, size), String::new(), FxHashSet::default());
-        Self { draft, out, indent, strays, spent, field_quote: None, in_try_star: false }
+        Self { draft, out, copied: Vec::new(), indent, strays, spent, field_quote: None, in_try_star: false }
     }
 
     /// The text that `node` follows, given the `old` node whose place it takes.

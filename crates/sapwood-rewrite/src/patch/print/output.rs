@@ -6,9 +6,9 @@ use std::rc::Rc;
 use sapwood_source::Span;
 use sapwood_syntax::tree::{Field, Stmt, StmtId};
 
-use crate::PatchError;
 use crate::document::{Document, is_word_char, leading_blanks, overlapping};
 use crate::fields::{DECORATORS, fields, holds_lines};
+use crate::patch::{MAX_GROWTH, PatchError};
 
 /// In copied lines, the indentation to take away and the one to put in its place.
 pub(super) type Shift<'d> = Option<(&'d str, Rc<str>)>;
@@ -37,7 +37,7 @@ impl<'d> Output<'d> {
             shift: None,
             is_written: vec![false; source.comments().len()],
             follows: 0,
-            limit: 32 * size + (256 << 10),
+            limit: MAX_GROWTH * size + (256 << 10),
         }
     }
 
