@@ -1,4 +1,25 @@
 //! Python text to CPython's exact tree, and back.
+//!
+//! [`decode`] turns a file's bytes into text, and [`parse`] turns text into a [`Tree`], or into the [`SyntaxError`] that
+//! CPython raises. [`dump`](fn@dump), [`unparse`](fn@unparse), [`compare`](fn@compare) and [`literal_eval`] are those
+//! of Python's `ast` module. The [`tree`] module says how to read and change a tree.
+//!
+//! ```
+//! use sapwood_syntax::tree::{ExprKind, Node, Operator};
+//! use sapwood_syntax::{Mode, parse, unparse};
+//!
+//! let mut tree = parse("area = width + height  # oops", Mode::Exec)?;
+//! let nodes: Vec<Node> = tree.walk(tree.root()).collect();
+//! for node in nodes {
+//!     if let Node::Expr(id) = node
+//!         && let ExprKind::BinOp { op, .. } = &mut tree[id].kind
+//!     {
+//!         *op = Operator::Mult;
+//!     }
+//! }
+//! assert_eq!(unparse(&tree, tree.root()), "area = width * height");
+//! # Ok::<(), sapwood_syntax::SyntaxError>(())
+//! ```
 
 mod compare;
 mod constants;
