@@ -94,9 +94,23 @@ fn install_package(environment: &Environment) -> Result {
 fn lint() -> Result {
     let python = Environment::reference("lint")?;
     let mut clippy = cargo();
-    clippy.args(["clippy", "--locked", "--workspace", "--all-targets", "--", "-D", "warnings"]);
+    clippy.args(["clippy", "--locked", "--workspace", "--all-targets", "--all-features", "--", "-D", "warnings"]);
     all([
         cargo().args(["fmt", "--all", "--check"]).run(),
+        cargo().args(["fmt", "--manifest-path", "fuzz/Cargo.toml", "--check"]).run(),
+        cargo()
+            .args([
+                "clippy",
+                "--locked",
+                "--manifest-path",
+                "fuzz/Cargo.toml",
+                "--target-dir",
+                "target",
+                "--",
+                "-D",
+                "warnings",
+            ])
+            .run(),
         clippy.env("PYO3_PYTHON", python.python().get_program()).run(),
         python.module("ruff").args(["format", "--check"]).run(),
         python.module("ruff").arg("check").run(),

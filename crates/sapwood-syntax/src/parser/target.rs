@@ -64,12 +64,12 @@ impl Parser<'_> {
 
     #[inline(never)]
     fn make_unpacking_target(&mut self, target: ExprId, context: Context) -> Parsed<()> {
-        match &mut self.tree[target].kind {
-            &mut (ExprKind::Tuple { elts, ref mut ctx } | ExprKind::List { elts, ref mut ctx }) => {
+        match self.tree[target].kind {
+            ExprKind::Tuple { elts, ref mut ctx } | ExprKind::List { elts, ref mut ctx } => {
                 *ctx = context;
                 (0..self.tree[elts].len()).try_for_each(|index| self.make_target(self.tree[elts][index], context))
             }
-            &mut ExprKind::Starred { value, ref mut ctx } if context == Context::Store => {
+            ExprKind::Starred { value, ref mut ctx } if context == Context::Store => {
                 *ctx = context;
                 self.make_target(value, context)
             }
