@@ -5,15 +5,15 @@ use pyo3::prelude::*;
 use pyo3::types::PyString;
 use sapwood_source::{Location, Position, Span, grow_stack};
 use sapwood_syntax::tree::{
-    BuildError, Category, Context, Expr, ExprKind, Field, FieldInfo, FieldType, Items, Kind, List, Node, Pattern,
-    PatternKind, Shape, Stmt, StmtKind, Tree,
+    BuildError, Category, Context, Expr, ExprId, ExprKind, Field, FieldInfo, FieldType, Items, Kind, List, Node,
+    Pattern, PatternKind, Prefix, Shape, Stmt, StmtKind, Tree,
 };
 use sapwood_value::ValueRef;
 
 use super::POSITIONS;
 use super::value::read_value;
 use crate::host::Host;
-use crate::object::{Depth, Member, NodeObject};
+use crate::object::{Class, Depth, Member, NodeObject};
 use crate::raw;
 
 /// What to do with `lineno` and the other positions.
@@ -60,7 +60,14 @@ fn read_all(root: &Bound<'_, PyAny>, positions: Positions) -> Result<(Tree, Node
     if !host.is_node(root) {
         return Err(ReadError::Unfit(format!("expected a node, got {}", root.get_type().name()?)));
     }
-    let mut reader = Reader { host, positions, tree: Tree::default(), members: Vec::new(), postponed: Vec::new() };
+    let mut reader = Reader {
+        host,
+        positions,
+        tree: Tree::default(),
+        members: Vec::new(),
+        arguments: Vec::new(),
+        postponed: Vec::new(),
+    };
     let top = reader.node(root.clone(), Depth::default(), 0).map_err(|error| *error)?;
     while let Some((object, depth, stand_in)) = reader.postponed.pop() {
         let node = reader.node(object, depth, 0).map_err(|error| *error)?;
@@ -93,6 +100,8 @@ struct Reader<'py> {
     tree: Tree,
     /// The members of the lists of all nodes that are being read.
     members: Vec<Field<'static>>,
+    /// The same, for the calls that are built directly.
+    arguments: Vec<ExprId>,
     /// Objects that have not been read yet, with their stand-ins.
     postponed: Vec<(Bound<'py, PyAny>, Depth, Node)>,
 }
@@ -104,10 +113,92 @@ impl<'py> Reader<'py> {
         let node = NodeObject::new(self.host, object)?;
         match node.class.kind {
             Some(Kind::Load) => Ok(Context::Load.into()),
+            Some(kind @ (Kind::Name | Kind::Constant | Kind::Attribute | Kind::Call)) if calls < MOST_NESTED_CALLS => {
+                self.common_expression(&node, kind, above, calls)
+            }
             Some(kind) if calls < MOST_NESTED_CALLS => self.fields(&node, kind, above, calls),
             Some(kind) => self.postpone(&node, kind, above, calls),
             None => Err(Box::new(ReadError::Unfit(format!("{} is no node of Python's", node.class.name)))),
         }
+    }
+
+    /// Three in four of the other nodes are of these kinds, and are built directly when their fields are as a parser
+    /// leaves them. That is settled before any child is read, so that no child is read twice.
+    fn common_expression(&mut self, node: &NodeObject<'py>, kind: Kind, above: Depth, calls: usize) -> Read<Node> {
+        let (infos, depth) = (kind.fields(), above.enter(&node.object)?);
+        let field = |index: usize| infos.get(index).map_or(Ok(None), |info| node.field(index, info));
+        let (Some(first), Some(second), third) = (field(0)?, field(1)?, field(2)?) else {
+            return self.fields(node, kind, above, calls);
+        };
+        let built = match (kind, &third) {
+            (Kind::Name, _) if let Some((id, ctx)) = plain_text(&first).zip(self.context(&second)?) => {
+                ExprKind::Name { id: self.tree.add_text(id), ctx }
+            }
+            (Kind::Constant, _) if second.is_none() => {
+                let value = match plain_text(&first) {
+                    Some(text) => self.tree.add_constant(ValueRef::Str(text.as_bytes())),
+                    None => {
+                        self.tree.add_constant(read_value(&first, 0)?.ok_or_else(|| unfit(kind, &infos[0]))?.as_ref())
+                    }
+                };
+                ExprKind::Constant { value, kind: Prefix::None }
+            }
+            (Kind::Attribute, Some(ctx)) if let Some((attr, ctx)) = plain_text(&second).zip(self.context(ctx)?) => {
+                ExprKind::Attribute {
+                    value: self.child(first, kind, 0, depth, calls)?,
+                    attr: self.tree.add_text(attr),
+                    ctx,
+                }
+            }
+            (Kind::Call, Some(keywords))
+                if let Some(args) = raw::as_list(&second)
+                    && raw::as_list(keywords).is_some_and(|keywords| keywords.is_empty()) =>
+            {
+                let (func, start) = (self.child(first, kind, 0, depth, calls)?, self.arguments.len());
+                for argument in (0..).map_while(|index| raw::member_at(args, index)) {
+                    let argument = self.child(argument, kind, 1, depth, calls)?;
+                    self.arguments.push(argument);
+                }
+                let args = self.tree.add_list(&self.arguments[start..]);
+                self.arguments.truncate(start);
+                ExprKind::Call { func, args, keywords: List::EMPTY }
+            }
+            _ => return self.fields(node, kind, above, calls),
+        };
+        let span = self.span(node, kind)?;
+        Ok(self.tree.add(Expr { span, kind: built }).into())
+    }
+
+    /// The expression `object`, which is in the field at `index` of a `parent`.
+    #[inline(always)]
+    fn child(
+        &mut self,
+        object: Bound<'py, PyAny>,
+        parent: Kind,
+        index: usize,
+        above: Depth,
+        calls: usize,
+    ) -> Read<ExprId> {
+        match self.host.is_node(&object).then(|| self.node(object, above, calls + 1)).transpose()? {
+            Some(Node::Expr(child)) => Ok(child),
+            _ => Err(unfit(parent, &parent.fields()[index])),
+        }
+    }
+
+    #[inline(always)]
+    fn context(&self, object: &Bound<'py, PyAny>) -> PyResult<Option<Context>> {
+        let class = if self.host.is_node(object) { Class::of(self.host, object)? } else { None };
+        Ok(match class.and_then(|class| class.kind) {
+            Some(Kind::Load) => Some(Context::Load),
+            Some(Kind::Store) => Some(Context::Store),
+            _ => None,
+        })
+    }
+
+    #[inline(always)]
+    fn span(&mut self, node: &NodeObject<'py>, kind: Kind) -> Read<Span> {
+        let is_placed = self.positions != Positions::Skip && kind.category().is_located();
+        Ok(if is_placed { self.tree.add_location(node.location(self.positions)?) } else { Span::default() })
     }
 
     #[cold]
@@ -175,6 +266,7 @@ impl<'py> Reader<'py> {
             list_ends[index] = self.members.len();
         }
 
+        let span = self.span(node, kind)?;
         let mut start = first_member;
         for (index, _) in infos.iter().enumerate().filter(|(_, info)| is_list(info)) {
             fields[index] = Field::List(Items::Fields(&self.members[start..list_ends[index]]));
@@ -188,8 +280,6 @@ impl<'py> Reader<'py> {
         if let Some((index, value)) = &constant {
             fields[*index] = Field::Constant(value.as_ref());
         }
-        let is_placed = self.positions != Positions::Skip && kind.category().is_located();
-        let span = if is_placed { self.tree.add_location(node.location(self.positions)?) } else { Span::default() };
         let built = self.tree.build(kind, span, &fields).map_err(|error| unfit(kind, error.field));
         self.members.truncate(first_member);
         built

@@ -56,7 +56,7 @@ const MOST_KNOWN: usize = 4096;
 impl Class {
     /// The class of `node`, unless its instances may differ from each other.
     #[inline(always)]
-    pub(super) fn of(host: &Host, node: &Bound<'_, PyAny>) -> PyResult<Option<Rc<Self>>> {
+    pub fn of(host: &Host, node: &Bound<'_, PyAny>) -> PyResult<Option<Rc<Self>>> {
         let known = KNOWN.get(node.py()).borrow().get(&raw::class_version(node)).cloned();
         known.map_or_else(|| Self::learn(host, node), Ok)
     }
