@@ -104,7 +104,7 @@ impl Rules {
             strays,
             reasons: BTreeMap::new(),
             applied: Vec::new(),
-            budget: 8 * tree.source().len() + (24 << 20),
+            budget: 4 * tree.source().len() + (8 << 20),
             original_compiles: None,
         };
         let text = job.settle();
