@@ -79,7 +79,15 @@ impl SyntaxError {
 
     /// An error about the text as a whole.
     pub fn unplaced(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into(), line: 0, column: 0, end_line: None, end_column: None, counts_bytes: false }
+        Self {
+            kind,
+            message: message.into(),
+            line: 0,
+            column: 0,
+            end_line: None,
+            end_column: None,
+            counts_bytes: false,
+        }
     }
 
     /// Whether CPython gives a `lineno` and an `offset`, even if only 0 and -1, and not `None`.
