@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from harness import Row, Setup, process, race
+from harness import Command, Row, Setup, process, race
 
 RIVAL = "ast-grep 0.51.3"
 RULES = {
@@ -17,7 +17,7 @@ def rows(setup: Setup) -> Iterator[Row]:
     ast_grep = setup.install("ast-grep-cli==0.51.3") / "ast-grep"
     folder = setup.wheels_folder
     # The folder is under `target`, which git ignores.
-    theirs = [ast_grep, "run", "--lang", "python", "--no-ignore", "vcs", "--no-ignore", "parent", folder]
+    theirs: Command = [ast_grep, "run", "--lang", "python", "--no-ignore", "vcs", "--no-ignore", "parent", folder]
     for pattern, replacement in RULES.items():
         jobs = {
             f"`find '{pattern}'`": (["find", pattern], ["--pattern", pattern]),

@@ -36,9 +36,12 @@ pub(super) fn array(form: &ArrayForm, lang: Lang) -> Reply {
     let refused = |pane: Pane, refusal: &Refusal| pane.refusal(&refusal.diagnostic);
     let exercise = match Exercise::new(&description, lang) {
         Ok(exercise) => exercise,
-        Err(refusal) => return Reply { panes: vec![Some(refused(Pane::default(), &refusal)), None], ..Reply::default() },
+        Err(refusal) => {
+            return Reply { panes: vec![Some(refused(Pane::default(), &refusal)), None], ..Reply::default() };
+        }
     };
-    let answer = filled(&form.element).map_or_else(|| exercise.general_address(), |element| exercise.address_of(element));
+    let answer =
+        filled(&form.element).map_or_else(|| exercise.general_address(), |element| exercise.address_of(element));
     let summary = exercise.summary().join("\n");
     let working = match &answer {
         Ok(answer) => {

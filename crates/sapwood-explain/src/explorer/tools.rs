@@ -25,12 +25,19 @@ pub(super) fn compare(first: &str, second: &str, lang: Lang) -> Reply {
         }
         let has = |side: &Side| side.has.clone().unwrap_or_else(|| say::nothing(lang));
         differences.iter().fold(Pane::default().note(Mood::Bad, say::different_trees(lang)), |pane, difference| {
-            pane.note(Mood::Plain, say::difference(lang, &difference.path, has(&difference.left), has(&difference.right)))
+            pane.note(
+                Mood::Plain,
+                say::difference(lang, &difference.path, has(&difference.left), has(&difference.right)),
+            )
         })
     });
     let (left, right): (Vec<_>, Vec<_>) = differences.iter().flatten().map(|it| (it.left.span, it.right.span)).unzip();
     let trees = [(first, left), (second, right)].map(|(tree, spans)| Some(flagged(python_tree(&tree?), &spans, lang)));
-    Reply { sources: vec![first_source, second_source], panes: [verdict].into_iter().chain(trees).collect(), ..Reply::default() }
+    Reply {
+        sources: vec![first_source, second_source],
+        panes: [verdict].into_iter().chain(trees).collect(),
+        ..Reply::default()
+    }
 }
 
 /// The value, and the tree with the node that is refused in red.
@@ -52,7 +59,12 @@ pub(super) fn literal(text: &str, lang: Lang) -> Reply {
         Err(refusal) => {
             let (kind, span) = (tree.kind(refusal.node).name(), refusal.span);
             source.report([LiteralError::from(refusal).to_diagnostic(text)]);
-            (Pane::default().note(Mood::Bad, say::literal_refused(lang, kind)).note(Mood::Plain, say::literal_rule(lang)), Some(span))
+            (
+                Pane::default()
+                    .note(Mood::Bad, say::literal_refused(lang, kind))
+                    .note(Mood::Plain, say::literal_rule(lang)),
+                Some(span),
+            )
         }
     };
     let panes = vec![Some(value), Some(flagged(python_tree(&tree), refused.as_slice(), lang))];

@@ -3,7 +3,9 @@
 use std::fmt::Write;
 
 use sapwood_dragon::code::{Layout, Slot};
-use sapwood_draw::{Align, Anchor, Ink, Picture, Point, Rect, Stroke, Svg, Tone, columns, pad, shorten, span_data, text_width};
+use sapwood_draw::{
+    Align, Anchor, Ink, Picture, Point, Rect, Stroke, Svg, Tone, columns, pad, shorten, span_data, text_width,
+};
 use sapwood_source::{Diagnostic, Lang, Span};
 
 use crate::messages::pictures as say;
@@ -107,7 +109,13 @@ impl Part {
 /// The slots, with padding in the gaps before `end`. Types nest only so deep, so plain recursion is safe.
 fn parts(slots: &[Slot], end: u32, lang: Lang) -> Vec<Part> {
     let padding = |from: u32, to: u32| {
-        (from < to).then(|| Part { label: say::padding(lang), offset: from, width: to - from, span: None, fields: Vec::new() })
+        (from < to).then(|| Part {
+            label: say::padding(lang),
+            offset: from,
+            width: to - from,
+            span: None,
+            fields: Vec::new(),
+        })
     };
     let (mut all, mut next) = (Vec::new(), 0);
     for slot in slots {
@@ -185,7 +193,12 @@ fn draw_parts(svg: &mut Svg, parts: &[Part], place: Rect, sign: &str) -> f64 {
         let (near, far, high, low) = (rect.right() + 5.0, rect.right() + 10.0, top + 3.0, rect.bottom() - 3.0);
         let bracket = [(near, high), (far, high), (far, low), (near, low)].map(|(x, y)| Point::new(x, y));
         svg.line(&bracket, Stroke { tone: Tone::Green, dashed: false });
-        svg.text(Point::new(far + 5.0, rect.centre().y), Anchor::Start, Ink::Strong(Tone::Green), &part.width.to_string());
+        svg.text(
+            Point::new(far + 5.0, rect.centre().y),
+            Anchor::Start,
+            Ink::Strong(Tone::Green),
+            &part.width.to_string(),
+        );
         let gutter = gutter(&part.fields);
         draw_parts(svg, &part.fields, Rect::new(rect.x + gutter, top + ROW + 4.0, rect.width - 2.0 * gutter, 0.0), "+");
         top = rect.bottom();

@@ -59,7 +59,11 @@ fn read(path: &Path, console: &mut Console) -> Outcome<Value> {
     };
     // The page sends the text back as JSON, with its escapes.
     if text.len() > web::MAX_REQUEST / 2 {
-        return Err(Stop::BadInput(format!("{} is too large: the explorer takes {} KiB", source.name, web::MAX_REQUEST >> 11)));
+        return Err(Stop::BadInput(format!(
+            "{} is too large: the explorer takes {} KiB",
+            source.name,
+            web::MAX_REQUEST >> 11
+        )));
     }
     Ok(json!({ "language": language, "text": text }))
 }

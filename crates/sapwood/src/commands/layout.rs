@@ -56,13 +56,17 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
     let source = match &args.code {
         Some(code) => Source::from_code(code.clone()),
         // `int x; float y;`
-        None if written.trim_end().trim_end_matches([';', '；']).contains([';', '；', '{']) => Source::from_code(subject.into()),
+        None if written.trim_end().trim_end_matches([';', '；']).contains([';', '；', '{']) => {
+            Source::from_code(subject.into())
+        }
         None if written.contains(['[', '(', '［', '（', '【']) => return draw_array(written, &args, console),
         None if written.contains([';', '；']) => Source::from_code(subject.into()),
         None => Source::read(subject.as_ref())?,
     };
     if !args.elements.is_empty() || !args.at.is_empty() || args.facts.describes_array() {
-        return Err(Stop::Trouble("elements, --at, --width, --base, --packed and --known are for an array, not a program".into()));
+        return Err(Stop::Trouble(
+            "elements, --at, --width, --base, --packed and --known are for an array, not a program".into(),
+        ));
     }
     draw_declarations(&source, &args, console)
 }
@@ -77,7 +81,9 @@ fn draw_declarations(source: &Source, args: &Args, console: &mut Console) -> Out
     let shown = match args.format {
         Format::Text => picture()?.to_text(colour_results()),
         Format::Svg => picture()?.to_svg().to_string(),
-        Format::Json => layouts.iter().map(|layout| Ok(serde_json::to_string(layout)? + "\n")).collect::<Outcome<_>>()?,
+        Format::Json => {
+            layouts.iter().map(|layout| Ok(serde_json::to_string(layout)? + "\n")).collect::<Outcome<_>>()?
+        }
     };
     Ok(console.write_all(shown.as_bytes())?)
 }

@@ -86,7 +86,10 @@ fn is_from_own_page(headers: &HeaderMap, port: u16) -> bool {
         (name == "127.0.0.1" || name.eq_ignore_ascii_case("localhost")) && named_port == port.to_string()
     };
     let all_own = |header: HeaderName, scheme: &str| {
-        headers.get_all(header).iter().all(|value| value.to_str().ok().and_then(|it| it.strip_prefix(scheme)).is_some_and(is_own))
+        headers
+            .get_all(header)
+            .iter()
+            .all(|value| value.to_str().ok().and_then(|it| it.strip_prefix(scheme)).is_some_and(is_own))
     };
     headers.contains_key(HOST) && all_own(HOST, "") && all_own(ORIGIN, "http://")
 }
