@@ -25,7 +25,7 @@ pub use graph::{Edge, Graph};
 pub use node::{Line, Node, span_data};
 pub use svg::{Anchor, Ink, Picture, Point, Rect, Stroke, Svg, text_width};
 pub use table::{Align, Table};
-pub use text::{columns, escape_xml, pad, printable, shorten};
+pub use text::{columns, escape_xml, pad, printable, printable_lines, shorten};
 pub use theme::{Tone, stylesheet};
 pub use tree::{Direction, Folding, Tree};
 

@@ -8,6 +8,15 @@ use crate::Align;
 
 /// `text` with an escape such as `\n` for each character that would steer a terminal or that XML forbids.
 pub fn printable(text: &str) -> Cow<'_, str> {
+    escape(text, is_hidden)
+}
+
+/// As [`printable`], for text that is laid out with its own line feeds and tabs, which stay.
+pub fn printable_lines(text: &str) -> Cow<'_, str> {
+    escape(text, |character| is_hidden(character) && !matches!(character, '\n' | '\t'))
+}
+
+fn escape(text: &str, is_hidden: impl Fn(char) -> bool + Copy) -> Cow<'_, str> {
     if !text.contains(is_hidden) {
         return text.into();
     }
@@ -78,6 +87,11 @@ mod tests {
         let mut out = String::new();
         escape_xml(&mut out, "</text>&\"'\x1b[0m\n\u{202e}");
         assert_eq!(out, r"&lt;/text&gt;&amp;&quot;&#39;\u{1b}[0m\n\u{202e}");
+    }
+
+    #[test]
+    fn lines_keep_their_layout() {
+        assert_eq!(printable_lines("a\n\tb\x1b\u{202e}"), "a\n\tb\\u{1b}\\u{202e}");
     }
 
     #[test]

@@ -1,11 +1,11 @@
 //! Standard output, standard error and the exit status.
 
-use std::borrow::Cow;
 use std::io::{self, BufWriter, ErrorKind, IsTerminal, Stdout, Write};
 use std::sync::LazyLock;
 
 use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
+use sapwood_draw::{printable, printable_lines};
 use sapwood_files::FileError;
 use sapwood_source::{Diagnostic, Lang, LineIndex, Severity};
 
@@ -136,7 +136,7 @@ impl Report {
     /// Adds an error that has no place in a text.
     pub fn error(&mut self, status: Status, reason: &str) {
         let style = if *COLOUR_MESSAGES { AnsiColor::BrightRed.on_default().bold() } else { Style::new() };
-        self.note(&format!("{style}error{style:#}: {}", printable(reason)));
+        self.note(&format!("{style}error{style:#}: {}", printable_lines(reason)));
         self.raise(status);
     }
 
@@ -151,15 +151,6 @@ impl Report {
 pub fn colour_results() -> bool {
     static COLOUR: LazyLock<bool> = LazyLock::new(|| AutoStream::auto(io::stdout()).current_choice() == ANSI);
     *COLOUR
-}
-
-/// `text` with its control characters written as escapes, so that a file's name cannot give orders to a terminal.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_hidden = |character: char| character.is_control() && !matches!(character, '\n' | '\t');
-    if !text.contains(is_hidden) {
-        return text.into();
-    }
-    text.chars().map(|c| if is_hidden(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
 
 /// What a stream's choice is when it takes colour codes as they are.

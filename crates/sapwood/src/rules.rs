@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use clap::ValueHint;
+use sapwood_draw::printable;
 use sapwood_rewrite::{Constraint, Rewritten, Rule, RuleError, Rules, SkipReason, Skipped};
 use sapwood_source::Diagnostic;
 use sapwood_syntax::{Decoded, Options, SyntaxError, Tree, Version};
 
-use crate::console::{Console, Report, printable};
+use crate::console::{Console, Report};
 use crate::outcome::{Outcome, Status, Stop};
 use crate::source::Source;
 

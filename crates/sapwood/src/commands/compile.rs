@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use clap::{ArgAction, ValueEnum, ValueHint};
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use sapwood_bytecode::pyc::Invalidation;
+use sapwood_draw::printable;
 use sapwood_files::SourceFile;
 use sapwood_files::compile::{self, Compiled, Naming, Options, Placement, Plan, Regex};
 use sapwood_source::LineIndex;
 use sapwood_syntax::Warning;
 
-use crate::console::{Console, Report, printable};
+use crate::console::{Console, Report};
 use crate::outcome::{Outcome, Status, Stop};
 use crate::paths::Jobs;
 use crate::source::Source;

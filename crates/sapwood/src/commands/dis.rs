@@ -3,13 +3,14 @@ use std::io::Write;
 use sapwood_bytecode::dis::{self, Columns, Flow, MOST_RECORDED, Recorder};
 use sapwood_bytecode::object::{Code, Const};
 use sapwood_bytecode::{Compiler, Module, Options};
+use sapwood_draw::printable;
 use sapwood_explain::FlowJson;
 use sapwood_explain::pictures::{MOST_DRAWN_INSTRUCTIONS, assembly_summary, flow_svg};
 use sapwood_source::LineIndex;
 use sapwood_syntax::{Mode, parse_with_warnings};
 
 use super::layout::Format;
-use crate::console::{Console, printable};
+use crate::console::Console;
 use crate::outcome::{Outcome, Stop};
 use crate::source::SourceArgs;
 

@@ -2,13 +2,13 @@ use std::ffi::OsString;
 use std::io::Write;
 
 use clap::ValueEnum;
-use sapwood_draw::Tone;
+use sapwood_draw::{Tone, printable, printable_lines};
 use sapwood_files::Selection;
 use sapwood_rewrite::{Match, Rule};
 use sapwood_syntax::Tree;
 use serde::{Serialize, Serializer};
 
-use crate::console::{Console, Report, colour_results, printable};
+use crate::console::{Console, Report, colour_results};
 use crate::outcome::{Outcome, Status, Stop};
 use crate::paths::PathArgs;
 use crate::rules::{self, RuleArgs};
@@ -119,8 +119,8 @@ fn write_text(name: &str, found: &Match<'_>, columns: &mut Columns<'_>, out: &mu
     let shown = text[start..text.floor_char_boundary(line.end.min(start + SHOWN))].trim_end();
     let (matched, after) = shown.split_at(shown.len().min(found.span.len() as usize));
     let dots = |is_cut: bool| if is_cut { "…" } else { "" };
-    let matched = Tone::Rose.paint(&printable(matched), colour_results());
-    let (before, after) = (printable(text[from..start].trim_start()), printable(after));
+    let matched = Tone::Rose.paint(&printable_lines(matched), colour_results());
+    let (before, after) = (printable_lines(text[from..start].trim_start()), printable_lines(after));
     let _ = writeln!(out, "{}{before}{matched}{after}{}", dots(from > line.start), dots(start + SHOWN + 2 < line.end));
 }
 

@@ -2,11 +2,11 @@ use std::ffi::OsString;
 use std::io::Write;
 use std::path::{Component, Path, PathBuf};
 
-use sapwood_draw::Tone;
+use sapwood_draw::{Tone, printable_lines};
 use sapwood_files::{Selection, replace};
 use sapwood_rewrite::{Rule, Rules, StrayComments, write_diff};
 
-use crate::console::{Console, Report, colour_results, printable};
+use crate::console::{Console, Report, colour_results};
 use crate::outcome::{Outcome, Status, Stop};
 use crate::paths::PathArgs;
 use crate::rules::{self, RuleArgs};
@@ -142,7 +142,7 @@ fn coloured(diff: &[u8]) -> Vec<u8> {
         let tone = [('-', Tone::Rose), ('+', Tone::Green), ('@', Tone::Blue)]
             .into_iter()
             .find(|&(sign, _)| line.starts_with(sign));
-        let line = printable(line);
+        let line = printable_lines(line);
         let _ = writeln!(out, "{}", tone.map_or_else(|| line.to_string(), |(_, tone)| tone.paint(&line, true)));
     }
     out
