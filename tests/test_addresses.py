@@ -62,3 +62,13 @@ def test_padding_is_drawn(sapwood):
     svg = sapwood("layout", "-c", "char c; record { double d; char e; } r;", "--model", "c", "--format", "svg")
     boxes = ["".join(group.itertext()) for group in ElementTree.fromstring(svg).iterfind("{*}g")]
     assert boxes == ["c: char", "padding", "r: record", "d: double", "e: char", "padding"]
+
+
+def test_an_element_of_an_array_of_records_ends_with_its_padding(sapwood):
+    picture = sapwood("layout", "-c", "record { double d; char e; } r[2];", "--model", "c")
+    assert "padding" in picture and "+16 └" in picture
+
+
+def test_the_base_may_be_written_with_loc(sapwood):
+    answer = sapwood("addr", "A[10][20]", "A[1][1]", "--base", "LOC（A[0][0]）")
+    assert "at address LOC(A[0][0]) + 84." in answer

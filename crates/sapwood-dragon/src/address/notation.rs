@@ -151,11 +151,28 @@ impl<'a> Reader<'a> {
         self.next += 1;
         grow_stack(|| match token {
             Token::Number(number) => Ok(number.into()),
+            Token::Word(word) if word.eq_ignore_ascii_case("loc") && self.eat('(') => self.location(word),
             Token::Word(symbol) => Ok(Poly::symbol(symbol)),
             Token::Sign('+') => self.factor(),
             Token::Sign('-') => Ok(Poly::from(0).minus(&self.factor()?)?),
             _ => self.sum().and_then(|sum| self.expect(')').map(|()| sum)),
         })
+    }
+
+    /// The rest of `LOC(a00)` or `LOC(A[0][0])`, which is one symbol.
+    fn location(&mut self, word: String) -> Attempt<Poly> {
+        let (mut symbol, mut open) = (word + "(", 1);
+        while open > 0 {
+            match self.peek() {
+                Token::End => return Err(self.expected("`)`")),
+                Token::Sign('(') => open += 1,
+                Token::Sign(')') => open -= 1,
+                _ => {}
+            }
+            symbol.extend(self.text[self.span().range()].chars().map(half_width));
+            self.next += 1;
+        }
+        Ok(Poly::symbol(symbol))
     }
 
     /// `lower..upper` or a count, where any of the three may be `?`. A count starts from 0, or in Fortran's `()` from 1.

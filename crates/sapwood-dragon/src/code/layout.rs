@@ -30,6 +30,9 @@ pub struct Slot {
     pub offset: u32,
     /// The bytes that it takes.
     pub width: u32,
+    /// The bytes that one element takes, if it is an array, and otherwise its width.
+    #[serde(skip)]
+    pub cell_width: u32,
     /// The fields of a record, or of the first element of an array of records.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub fields: Vec<Slot>,
@@ -50,11 +53,12 @@ impl Program {
         });
         let mut room = MAX_LAYOUT_ENTRIES;
         let mut slot = |&Variable { alias, span, ty, offset, width, by_reference, .. }: &Variable| {
+            let cell_width = self.types.width(self.types.cell(ty));
             let (ty, fields) = match by_reference {
                 true => (self.describe(ty) + "*", Vec::new()),
                 false => (self.describe(ty), self.field_slots(ty, &mut room)?),
             };
-            Some(Slot { name: self.names[alias].into(), ty, offset, width, fields, span })
+            Some(Slot { name: self.names[alias].into(), ty, offset, width, cell_width, fields, span })
         };
         let layouts = [(None, self.width, outside)].into_iter().chain(frames).map(|(function, width, variables)| {
             Some(Layout { function, width, variables: variables.iter().map(&mut slot).collect::<Option<_>>()? })
@@ -71,6 +75,7 @@ impl Program {
                 ty: self.describe(field.ty),
                 offset: field.offset,
                 width: self.types.width(field.ty),
+                cell_width: self.types.width(self.types.cell(field.ty)),
                 fields: self.field_slots(field.ty, room)?,
                 span: field.span,
             })

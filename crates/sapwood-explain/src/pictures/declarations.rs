@@ -124,7 +124,7 @@ fn parts(slots: &[Slot], end: u32, lang: Lang) -> Vec<Part> {
         if is_array && !slot.fields.is_empty() {
             label = say::first_element(lang, label);
         }
-        let fields = parts(&slot.fields, if is_array || slot.fields.is_empty() { 0 } else { slot.width }, lang);
+        let fields = parts(&slot.fields, if slot.fields.is_empty() { 0 } else { slot.cell_width }, lang);
         all.extend(padding(next, slot.offset));
         all.push(Part { label, offset: slot.offset, width: slot.width, span: Some(slot.span), fields });
         next = slot.offset + slot.width;
