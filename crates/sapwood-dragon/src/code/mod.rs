@@ -19,6 +19,7 @@ pub use layout::{Layout, MAX_LAYOUT_ENTRIES, Slot};
 pub use listing::Line;
 pub(crate) use lists::Hole;
 pub use lists::{JumpList, NodeLists};
+use rustc_hash::FxHashSet;
 use sapwood_source::{Diagnostic, Span};
 pub use tables::Row;
 
@@ -50,6 +51,7 @@ pub struct Program {
     /// What was accepted but looks like a mistake.
     pub warnings: Vec<Diagnostic>,
     pub(crate) overflow: Overflow,
+    pub(crate) may_be_whole: FxHashSet<Span>,
     /// The function that starts by itself.
     pub(crate) main: Option<FunctionId>,
     /// The instruction that each label stands before.

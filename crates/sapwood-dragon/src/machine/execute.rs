@@ -17,6 +17,7 @@ pub(super) enum Stop {
     DivisionByZero,
     Overflow,
     DoesNotFit(i64, Basic),
+    MayRound,
     NoReturn,
     Steps,
     Depth,
@@ -155,6 +156,7 @@ impl Machine<'_> {
                 Op::Fits(ty, a) => {
                     check!(if ty.holds(get!(whole a)) { Ok(()) } else { Err(Stop::DoesNotFit(get!(whole a), ty)) })
                 }
+                Op::CountsExactly(a) => check!(counts_exactly(get!(real a))),
                 Op::Offset1 { to, axis } => get!(to) = offset!(axis),
                 Op::Offset2 { to, axis } => get!(to) = offset!(axis) + offset!(axis as usize + 1),
                 Op::Element1 { to, axis, at, eight } => {
@@ -311,6 +313,10 @@ fn floor_divide(left: f64, right: f64) -> (f64, f64) {
 
 fn real_exactly(whole: i64) -> Result<f64, Stop> {
     if whole as f64 as i128 == whole.into() { Ok(whole as f64) } else { Err(Stop::DoesNotFit(whole, Basic::Float)) }
+}
+
+fn counts_exactly(real: f64) -> Result<(), Stop> {
+    if real.is_finite() && real.abs() >= (1_u64 << f64::MANTISSA_DIGITS) as f64 { Err(Stop::MayRound) } else { Ok(()) }
 }
 
 fn whole_exactly(real: f64) -> Result<i64, Stop> {

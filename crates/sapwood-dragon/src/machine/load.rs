@@ -214,7 +214,11 @@ impl Loader<'_> {
         let [a, b] = self.read(operands);
         let three @ Three { to, .. } = Three { to: self.out.registers.assign(to), a, b };
         let cell = self.cell(ty);
-        if operator == Operator::Add && cell != Cell::Single && self.join_sum(three, ty, operands) {
+        let must_be_exact = ty.is_real() && self.program.may_be_whole.contains(&self.program.code[self.at].span);
+        if must_be_exact && operator == Operator::FloorDivide {
+            self.emit(Op::CountsExactly(a));
+        }
+        if operator == Operator::Add && cell != Cell::Single && !must_be_exact && self.join_sum(three, ty, operands) {
             return;
         }
         let op = match (operator, ty) {
@@ -235,6 +239,9 @@ impl Loader<'_> {
             (Operator::RealDivide | Operator::FloorDivide | Operator::Modulo, _) => Op::Exact(operator, three),
         };
         self.emit(op);
+        if must_be_exact {
+            self.emit(Op::CountsExactly(to));
+        }
         if cell != Cell::Eight {
             self.emit(narrow(cell, Two { to, a: to }));
         }

@@ -247,6 +247,7 @@ impl<'a> Machine<'a> {
             Stop::Overflow => error(say::overflow(lang)),
             Stop::DoesNotFit(value, ty) if ty.is_real() => error(say::does_not_fit(lang, value, ty)),
             Stop::DoesNotFit(value, ty) => error(say::does_not_fit(lang, value, ty)).with_help(say::use_long(lang)),
+            Stop::MayRound => error(say::may_round(lang)).with_help(say::choose_a_type(lang)),
             Stop::NoReturn => {
                 let function = self.frames.last().map(|frame| &program.names[program[frame.function].name]);
                 error(say::no_return(lang, function.unwrap_or_default()))

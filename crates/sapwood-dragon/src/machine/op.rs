@@ -100,6 +100,8 @@ pub(super) enum Op {
     RealToBool(Two),
     /// Stops unless the type holds the value.
     Fits(Basic, Register),
+    /// Stops at a real so large that its neighbours are more than 1 apart.
+    CountsExactly(Register),
     /// The offset from the axis with this index.
     Offset1 {
         to: Register,

@@ -11,6 +11,14 @@ sapwood_source::messages! {
     overflow() { en: "overflow: this whole number needs more than 64 bits", zh: "溢出：这个整数超出了 64 位" }
     does_not_fit(value, ty) { en: "overflow: `{ty}` cannot hold {value} exactly", zh: "溢出：`{ty}` 无法精确表示 {value}" }
     use_long() { en: "a variable of type `long` holds 64 bits", zh: "`long` 类型的变量有 64 位" }
+    may_round() {
+        en: "overflow: Python may have an exact `int` here, which a `float` would round from 2**53 on",
+        zh: "溢出：Python 在此处可能得到精确的 `int`，而 `float` 从 2**53 起会舍入",
+    }
+    choose_a_type() {
+        en: "give a `float` only values such as `1.0` or `float(n)`, or annotate the variable `long`",
+        zh: "请只把 `1.0`、`float(n)` 这样的值赋给 `float`，或把变量标注为 `long`",
+    }
     no_return(name) { en: "`{name}` ended without returning a value", zh: "`{name}` 已结束，却没有返回值" }
     too_many_steps(limit) {
         en: "stopped at the limit of {limit} steps; the program may never end",

@@ -2,7 +2,7 @@
 
 use std::ops::Index;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use sapwood_source::Span;
 
 use crate::Basic;
@@ -14,6 +14,8 @@ pub struct Tree {
     pub body: Vec<StmtId>,
     /// What happens to a whole number that outgrows its type.
     pub overflow: Overflow,
+    /// The operations that the source's own language may do on whole numbers. Done on reals, they stop rather than round.
+    pub may_be_whole: FxHashSet<Span>,
     /// The spelling of each [`Name`].
     pub names: Names,
     exprs: Vec<Expr>,

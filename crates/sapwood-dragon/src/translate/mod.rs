@@ -118,6 +118,7 @@ impl<'a> Translator<'a> {
             lists: Vec::new(),
             warnings: Vec::new(),
             overflow: tree.overflow,
+            may_be_whole: tree.may_be_whole.clone(),
             main: None,
             labels: Vec::new(),
             holes: Vec::new(),

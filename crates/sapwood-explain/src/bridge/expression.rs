@@ -5,7 +5,7 @@ use sapwood_dragon::syntax::{self as dragon, ExprKind as To, Literal, Relation};
 use sapwood_source::{Diagnostic, Span, grow_stack};
 use sapwood_syntax::tree::{BoolOp, CmpOp, Constant, ExprId, ExprKind, Operator, UnaryOp};
 
-use super::{Bridge, Lowered, Shape, Typed, call_of, integer_of, name_of, signs, subscripts_of};
+use super::{Bridge, Lowered, Shape, Typed, integer_of, name_of, signs, subscripts_of};
 use crate::messages::bridge as say;
 
 /// The largest power that is written out as products.
@@ -256,7 +256,7 @@ impl Bridge<'_> {
 
     /// None if this is no call of a built-in function that has three-address code.
     fn builtin(&mut self, id: ExprId, span: Span) -> Option<Lowered<Typed>> {
-        Some(match call_of(self.python, id).filter(|(name, _)| !self.variables.contains_key(name))? {
+        Some(match self.builtin_call(id)? {
             ("int", &[x]) => self.number(x).map(|x| if x.ty.is_real() { self.cast(x, Basic::Int, span) } else { x }),
             ("float", &[x]) => self.number(x).map(|x| if x.ty.is_real() { x } else { self.cast(x, self.real, span) }),
             ("bool", &[x]) => self.value(x).map(|x| self.cast(x, Basic::Bool, span)),

@@ -7,7 +7,7 @@ use sapwood_source::{Diagnostic, Lang, Span};
 use sapwood_syntax::tree::{Context, ExprId, ExprKind, Node, Operator};
 
 use super::statement::inferred;
-use super::{Bridge, Lowered, Shape, call_of, integer_of, name_of, subscripts_of};
+use super::{Bridge, Lowered, Shape, integer_of, name_of, subscripts_of};
 use crate::messages::bridge as say;
 
 /// The most cells that a list may fill with something other than zeros, since each takes an instruction.
@@ -140,7 +140,7 @@ impl Bridge<'_> {
                     }
                     _ => false,
                 };
-                let ("range", &[count]) = call_of(python, clause.iter)? else { return None };
+                let ("range", &[count]) = self.builtin_call(clause.iter)? else { return None };
                 let is_plain = clause.ifs.is_empty() && !clause.is_async && !python.walk(elt).any(reads_counter);
                 (vec![elt], integer_of(python, count).filter(|_| is_plain)?)
             }

@@ -18,6 +18,7 @@ mod expression;
 mod lists;
 mod signs;
 mod statement;
+mod wholes;
 
 pub use compare::{Comparison, Listed, compare};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -39,6 +40,10 @@ pub fn lower(tree: &python::Tree, options: Options) -> Result<dragon::Tree, Diag
     let mut out = dragon::Tree::default();
     out.overflow = Overflow::Stop;
     let spelt = tree.all::<python::Expr>().filter_map(|(id, _)| name_of(tree, id));
+    let assigned = tree.all::<python::Expr>().filter_map(|(_, expr)| match expr.kind {
+        ExprKind::Name { id, ctx: python::Context::Store } => Some(&tree[id]),
+        _ => None,
+    });
     let mut bridge = Bridge {
         python: tree,
         out,
@@ -46,6 +51,8 @@ pub fn lower(tree: &python::Tree, options: Options) -> Result<dragon::Tree, Diag
         real: options.model.wide_real(),
         variables: FxHashMap::default(),
         spelt: spelt.collect(),
+        assigned: assigned.collect(),
+        loops: 0,
         negative: signs::may_be_negative(tree),
         annotated: is_annotated(tree),
     };
@@ -53,6 +60,8 @@ pub fn lower(tree: &python::Tree, options: Options) -> Result<dragon::Tree, Diag
         let statement = bridge.statement(id, true)?;
         bridge.out.body.push(statement);
     }
+    let whole = bridge.variables.iter().filter(|(_, shape)| !shape.cell.is_real()).map(|(&name, _)| name);
+    bridge.out.may_be_whole = wholes::operations(tree, whole);
     Ok(bridge.out)
 }
 
@@ -72,6 +81,10 @@ struct Bridge<'t> {
     variables: FxHashMap<&'t str, Shape>,
     /// Every name in the source, so that those made here can differ.
     spelt: FxHashSet<&'t str>,
+    /// Every name that some statement assigns.
+    assigned: FxHashSet<&'t str>,
+    /// How many loops are around the code being lowered.
+    loops: u32,
     /// The variables that may hold a negative number.
     negative: FxHashSet<&'t str>,
     /// If not, a name that is read before it is assigned is an int.
@@ -109,6 +122,12 @@ impl<'t> Bridge<'t> {
             ty = self.out.add_type(dragon::TypeExprKind::Array(length, ty), span);
         }
         dragon::Declarator { name: self.out.names.add(name), span, ty, value: None, hidden: false }
+    }
+
+    /// As [`call_of`], unless a variable may hide the function. In a loop, one that is assigned further down may.
+    fn builtin_call(&self, id: python::ExprId) -> Option<(&'t str, &'t [python::ExprId])> {
+        let is_hidden = |name| self.variables.contains_key(name) || (self.loops > 0 && self.assigned.contains(name));
+        call_of(self.python, id).filter(|&(name, _)| !is_hidden(name))
     }
 
     fn add(&mut self, kind: dragon::ExprKind, ty: Basic, span: Span) -> Typed {

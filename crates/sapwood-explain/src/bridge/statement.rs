@@ -5,7 +5,7 @@ use sapwood_dragon::syntax::{self as dragon, Relation, StmtKind as To};
 use sapwood_source::{Diagnostic, Span, grow_stack};
 use sapwood_syntax::tree::{Body, Constant, ExprId, ExprKind, Operator, StmtId, StmtKind};
 
-use super::{Bridge, Lowered, Shape, Typed, call_of, integer_of, name_of};
+use super::{Bridge, Lowered, Shape, Typed, integer_of, name_of};
 use crate::messages::bridge as say;
 
 impl Bridge<'_> {
@@ -36,7 +36,10 @@ impl Bridge<'_> {
             StmtKind::While { orelse, .. } if !orelse.is_empty() => return self.unsupported("while ... else", span),
             StmtKind::For { orelse, .. } if !orelse.is_empty() => return self.unsupported("for ... else", span),
             StmtKind::While { test, body, .. } => {
-                To::While { test: self.condition(test)?, body: self.block(None, body, span)? }
+                self.loops += 1;
+                let (test, body) = (self.condition(test)?, self.block(None, body, span)?);
+                self.loops -= 1;
+                To::While { test, body }
             }
             StmtKind::For { target, iter, body, .. } => self.for_range(target, iter, body, span)?,
             StmtKind::Expr { value } => match python[value].kind {
@@ -150,7 +153,7 @@ impl Bridge<'_> {
     /// The loop counts in a variable of its own, so the body may change the target, which ends on its last value.
     fn for_range(&mut self, target: ExprId, iter: ExprId, body: Body, span: Span) -> Lowered<To> {
         let (range, target_span) = (self.python[iter].span, self.python[target].span);
-        let (start, stop, step) = match call_of(self.python, iter).filter(|_| !self.variables.contains_key("range")) {
+        let (start, stop, step) = match self.builtin_call(iter) {
             Some(("range", &[stop])) => (None, stop, 1),
             Some(("range", &[start, stop])) => (Some(start), stop, 1),
             Some(("range", &[start, stop, step])) => match integer_of(self.python, step) {
@@ -187,7 +190,9 @@ impl Bridge<'_> {
         let test = self.compare(counter, relation, limit, range).id;
         let step = self.out.add_expr(dragon::ExprKind::Update(counter.id, operator, by.id), range);
         let take = self.assign(target, counter, target_span).map(|take| self.out.add_stmt(take, target_span))?;
+        self.loops += 1;
         let body = self.block(Some(take), body, span)?;
+        self.loops -= 1;
         let start = self.out.add_stmt(To::Declare(declarators.into()), range);
         Ok(To::For { start, test: Some(test), step: Some(step), body })
     }
