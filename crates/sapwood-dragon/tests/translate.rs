@@ -91,6 +91,15 @@ fn narrowing_warns_unless_a_constant_fits() {
 }
 
 #[test]
+fn a_condition_that_assigns_warns() {
+    let warnings = |source| compile(source, Options::default()).unwrap().warnings.len();
+    assert_eq!(
+        ["if (a = 1) ;", "while (a = b) ;", "if ((a = b) != 0) ;", "if a = 1 then ;"].map(warnings),
+        [1, 1, 0, 0]
+    );
+}
+
+#[test]
 fn names_are_kept_apart() {
     check("int x, x_2; { int x; x = 1; { float x; x = 2.0; } } x = 3", "x_3 = 1; x_4 = 2.0; x = 3");
     check("t1 = t2 + t4 * 2", "t3 = t4 * 2; t5 = t2 + t3; t1 = t5");
@@ -111,6 +120,24 @@ fn jumps() {
     check("while (true) {}", "L1: goto L1");
     let switch = "goto L4; L2: x = 1; goto L1; L3: x = 2; goto L1; L4: if n == 7 goto L2; goto L3; L1:";
     check("switch (n) { case 7: x = 1; break; default: x = 2; }", switch);
+}
+
+#[test]
+fn conditions_as_exams_write_them() {
+    for (exam, book) in [
+        ("a<b or c<d and not e<f", "a<b || c<d && !(e<f)"),
+        ("a<b∨c<d∧¬e<f", "a<b || c<d && !(e<f)"),
+        ("x = not a and ￢b", "x = !a && !b"),
+        ("if a<>b then x:=1 else x:=2", "if (a!=b) x=1; else x=2;"),
+        ("if (a=1 and b=2) then x:=1", "if (a==1 && b==2) x=1;"),
+        ("while A<C ∧ B<D do if A=1 then C:=C+1 else A:=2", "while (A<C && B<D) if (A==1) C=C+1; else A=2;"),
+        ("while (A<B) do if (C>D) then X:=Y+Z", "while (A<B) if (C>D) X=Y+Z;"),
+        ("while (a=b) or (c>d) do x=1; while (a) x=2", "while (a==b || c>d) x=1; while (a) x=2;"),
+        ("while (a) do x=1; while (b); y=2", "while (a) { do x=1; while (b); } y=2"),
+    ] {
+        let [got, want] = [exam, book].map(|source| compile(source, Options::default()).unwrap().listing());
+        assert_eq!(got, want, "{exam}");
+    }
 }
 
 #[test]
@@ -196,6 +223,11 @@ const REFUSED: &[(&str, &str, &str)] = &[
     ("x = ;", ";", "expected an expression"),
     ("x = （1；", "；", "expected `)`"),
     ("x = 1\ny = 2", "", "expected `;`"),
+    ("if a < b x = 1", "x", "expected `then`"),
+    ("while a < b x = 1", "x", "expected `do`"),
+    ("while (a = 1) do x := 1", "=", "write `==`"),
+    ("x = 1; else x = 2", "else", "expected an expression"),
+    ("x = a**2", "**", "no `**`"),
     ("{ x = 1;", "{", "never closed"),
     ("/* x", "/*", "never closed"),
     ("x = 1 ￥ 2", "￥", "no meaning"),
@@ -245,6 +277,7 @@ fn refusals_name_the_place_in_both_languages() {
     }
     let help = |source| compile(source, Options::default()).unwrap_err().help.unwrap();
     assert!(help("Int x;").contains("`int`") && help("If (x) y = 1;").contains("`if`"));
+    assert!(help("begin x := 1 end").contains("no `begin`") && help("repeat x = 1 until y").contains("do S"));
     assert!(help("string s;").contains("not a type"));
 }
 

@@ -11,6 +11,14 @@ sapwood_source::messages! {
         en: "`{word}` is not a type; the types are bool, byte, char, short, int, long, float, double and record",
         zh: "`{word}` 不是类型；类型有 bool、byte、char、short、int、long、float、double 和 record",
     }
+    written_as(word, form) {
+        en: "the language has no `{word}`; use `{form}`",
+        zh: "本语言没有 `{word}`；请改用 `{form}`",
+    }
+    assigns_in_condition() {
+        en: "this assigns, since it is in parentheses; to compare, write `==`",
+        zh: "括号中的这个符号表示赋值；比较应写作 `==`",
+    }
     unclosed_brace() { en: "this `{{` is never closed", zh: "这个 `{{` 没有配对的 `}}`" }
     unclosed_comment() { en: "this comment is never closed with `*/`", zh: "这条注释缺少结尾的 `*/`" }
     stray_character(character) { en: "`{character}` has no meaning here", zh: "无法识别的字符 `{character}`" }
@@ -26,6 +34,10 @@ sapwood_source::messages! {
     no_bit_operators() {
         en: "the language has no bitwise operators; the logical ones are `&&`, `||` and `!`",
         zh: "本语言没有位运算符；逻辑运算符是 `&&`、`||` 和 `!`",
+    }
+    no_power() {
+        en: "the language has no `**`; write a square as `a * a`, and a product with a pointer as `a * *p`",
+        zh: "本语言没有 `**`；平方写作 `a * a`，与指针所指的值相乘写作 `a * *p`",
     }
     bad_number() { en: "this is neither a number nor a name", zh: "这既不是数，也不是名字" }
     number_too_large() { en: "this number is too large for any type", zh: "这个数太大，任何类型都放不下" }

@@ -82,6 +82,7 @@ sapwood_source::messages! {
     stray_continue() { en: "`continue` is outside any loop", zh: "`continue` 不在循环之内" }
     stray_return() { en: "`return` is outside any function", zh: "`return` 不在函数之内" }
     case_twice() { en: "this `switch` already has this case", zh: "该 `switch` 已有这个分支" }
+    assignment_as_test() { en: "this condition assigns; comparison is `==`", zh: "这个条件是赋值；比较应写作 `==`" }
     unused_comparison() {
         en: "the result of this comparison is not used; assignment is `=`",
         zh: "比较的结果未被使用；赋值应写作 `=`",

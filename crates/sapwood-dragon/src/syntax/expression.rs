@@ -1,5 +1,7 @@
 //! Expressions. Each function carries its grammar rule.
 
+use sapwood_source::Diagnostic;
+
 use super::lexer::Token;
 use super::parser::Parser;
 use super::{ExprId, ExprKind, Literal, Operator, Relation};
@@ -39,6 +41,27 @@ impl Parser<'_> {
         self.expect(b')').map(|()| inside)
     }
 
+    /// condition → ( expression ) | expression
+    ///
+    /// The second is as exams write it: `then` or `do` follows, and `=` compares. The flag is set for it.
+    pub fn condition(&mut self) -> Refusable<(ExprId, bool)> {
+        let place = self.lexer.place();
+        self.assignment = None;
+        if self.token == Token::Mark(b'(') {
+            let test = self.parenthesised()?;
+            // `if (a = 1) then`, `while (a < b) and (c < d) do`
+            if !matches!(self.token, Token::Then | Token::And | Token::Or | Token::Relation(_) | Token::Mark(b'=')) {
+                return Ok((test, false));
+            }
+            self.lexer.return_to(place);
+            self.advance()?;
+        }
+        (self.equals_compares, self.assignment) = (true, None);
+        let test = self.expression()?;
+        self.equals_compares = false;
+        Ok((test, true))
+    }
+
     pub fn expression(&mut self) -> Refusable<ExprId> {
         self.operand(Level::Assignment)
     }
@@ -53,7 +76,12 @@ impl Parser<'_> {
         let start = self.span.start;
         let mut left = self.unary()?;
         loop {
-            let token = self.token;
+            let token = match self.token {
+                Token::Mark(b'=') if self.equals_compares && self.lexer.is_equals_sign() => {
+                    Token::Relation(Relation::Equal)
+                }
+                token => token,
+            };
             let (level, right_level) = match token {
                 Token::Mark(b'=') | Token::Update(_) => (Level::Assignment, Level::Assignment),
                 Token::Mark(b'?') => (Level::Choice, Level::Assignment),
@@ -68,7 +96,15 @@ impl Parser<'_> {
             if level < lowest {
                 return Ok(left);
             }
+            if token == Token::Mark(b'=') {
+                self.assignment = Some(self.span);
+            }
+            let sign = self.span;
             self.advance()?;
+            // C would read `a ** b` as `a * *b`.
+            if [token, self.token] == [Token::Operator(Operator::Multiply); 2] && sign.end == self.span.start {
+                return Err(Box::new(Diagnostic::error(say::no_power(self.lang), sign.cover(self.span))));
+            }
             let right = self.operand(right_level)?;
             let kind = match token {
                 Token::Operator(operator) => ExprKind::Binary(left, operator, right),
@@ -101,6 +137,12 @@ impl Parser<'_> {
                 }
             }
             Token::Literal(literal) => self.advance().map(|()| ExprKind::Literal(literal))?,
+            // `not a < b` is `!(a < b)`.
+            Token::Not => {
+                self.advance()?;
+                let operand = self.operand(Level::Equality)?;
+                return Ok(self.add(ExprKind::Not(operand), span.start));
+            }
             Token::Mark(b'(') => return self.cast_or_group(),
             Token::Operator(Operator::Add | Operator::Subtract | Operator::Multiply)
             | Token::Mark(b'!' | b'&')

@@ -27,6 +27,9 @@ impl<'a> Folded<'a> {
                 '≤' => text.push_str("<="),
                 '≥' => text.push_str(">="),
                 '≠' => text.push_str("!="),
+                '∧' => text.push_str("&&"),
+                '∨' => text.push_str("||"),
+                '￢' => text.push('¬'),
                 other => text.push(other),
             }
             if text.len() - before != character.len_utf8() {

@@ -24,10 +24,13 @@ pub(super) enum Token {
     Arrow,
     And,
     Or,
+    /// `not` or `¬`, which bind more loosely than `!`.
+    Not,
     Void,
     Record,
     Define,
     If,
+    Then,
     Else,
     While,
     Do,
@@ -48,11 +51,12 @@ pub(super) fn keyword(word: &str) -> Option<Token> {
         "false" => Token::Literal(Literal::Bool(false)),
         "and" => Token::And,
         "or" => Token::Or,
-        "not" => Token::Mark(b'!'),
+        "not" => Token::Not,
         "void" => Token::Void,
         "record" | "struct" => Token::Record,
         "define" => Token::Define,
         "if" => Token::If,
+        "then" => Token::Then,
         "else" => Token::Else,
         "while" => Token::While,
         "do" => Token::Do,
@@ -119,6 +123,7 @@ impl<'a> Lexer<'a> {
                 {
                     Token::Name(name)
                 }
+                0xC2 if self.eat(0xAC) => Token::Not,
                 b'a'..=b'z' | b'A'..=b'Z' | b'_' | 0x80.. => self.word(names)?,
                 b'0'..=b'9' => Token::Literal(self.short_number().map_or_else(|| self.number(), Ok)?),
                 b'.' if self.peek(0).is_ascii_digit() => Token::Literal(self.number()?),
@@ -135,6 +140,7 @@ impl<'a> Lexer<'a> {
                 b'*' => self.operator(Operator::Multiply),
                 b'/' => self.operator(Operator::Divide),
                 b'%' => self.operator(Operator::Remainder),
+                b'<' if self.eat(b'>') => Token::Relation(Relation::NotEqual),
                 b'<' => Token::Relation(if self.eat(b'=') { Relation::LessOrEqual } else { Relation::Less }),
                 b'>' => Token::Relation(if self.eat(b'=') { Relation::GreaterOrEqual } else { Relation::Greater }),
                 b'=' if self.eat(b'=') => Token::Relation(Relation::Equal),
@@ -148,6 +154,21 @@ impl<'a> Lexer<'a> {
                 _ => return Err(self.stray(byte.into())),
             });
         }
+    }
+
+    /// Where the last token is in the folded text, to [`return_to`](Self::return_to).
+    pub fn place(&self) -> usize {
+        self.start
+    }
+
+    /// Makes the token at `place` the next one.
+    pub fn return_to(&mut self, place: usize) {
+        self.at = place;
+    }
+
+    /// Whether the last token is `=`, and not `:=`.
+    pub fn is_equals_sign(&self) -> bool {
+        &self.text[self.start..self.at] == "="
     }
 
     /// Where the last token is in the source.

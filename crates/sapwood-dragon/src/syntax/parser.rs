@@ -37,6 +37,8 @@ fn parse_by<T>(
         span: Span::default(),
         end: 0,
         first_word: None,
+        equals_compares: false,
+        assignment: None,
         depth: 0,
         tree,
         lang,
@@ -47,7 +49,7 @@ fn parse_by<T>(
 
 pub(super) struct Parser<'a> {
     source: &'a str,
-    lexer: Lexer<'a>,
+    pub lexer: Lexer<'a>,
     pub token: Token,
     pub span: Span,
     /// Where the token before this one ends.
@@ -56,6 +58,10 @@ pub(super) struct Parser<'a> {
     first_word: Option<Name>,
     /// The name of a parameter that has none, as in `int f(int);`.
     unnamed: Name,
+    /// Whether this is a condition such as that of `if a = b then`.
+    pub equals_compares: bool,
+    /// The latest `=` that assigned.
+    pub assignment: Option<Span>,
     depth: u32,
     pub tree: Tree,
     pub lang: Lang,
@@ -97,11 +103,7 @@ impl Parser<'_> {
             Token::If => return self.if_statement(),
             Token::For => return self.for_statement(),
             Token::Switch => return self.switch_statement(),
-            // while ( expression ) statement
-            Token::While => {
-                self.advance()?;
-                return Ok(StmtKind::While { test: self.parenthesised()?, body: self.statement()? });
-            }
+            Token::While => return self.while_statement(),
             // do statement while ( expression ) ;
             Token::Do => {
                 self.advance()?;
@@ -143,10 +145,38 @@ impl Parser<'_> {
         self.eat_mark(b'}')
     }
 
-    /// if ( expression ) statement (else statement)?
+    /// while condition do? statement
+    fn while_statement(&mut self) -> Refusable<StmtKind> {
+        self.advance()?;
+        let (test, is_bare) = self.condition()?;
+        let (start, assignment) = (self.span.start, self.assignment);
+        if !self.eat(Token::Do)? {
+            return if is_bare {
+                Err(self.expected("`do`"))
+            } else {
+                Ok(StmtKind::While { test, body: self.statement()? })
+            };
+        }
+        let mut body = self.statement()?;
+        // In `while (a) do S while (b);` the `do` starts a loop of its own.
+        if !is_bare && self.eat(Token::While)? {
+            let inner = StmtKind::Do { body, test: self.parenthesised()? };
+            self.semicolon()?;
+            body = self.tree.add_stmt(inner, self.since(start));
+        } else if let Some(span) = assignment {
+            return Err(Box::new(Diagnostic::error(say::assigns_in_condition(self.lang), span)));
+        }
+        Ok(StmtKind::While { test, body })
+    }
+
+    /// if condition then? statement (else statement)?
     fn if_statement(&mut self) -> Refusable<StmtKind> {
         self.advance()?;
-        let (test, then) = (self.parenthesised()?, self.statement()?);
+        let (test, is_bare) = self.condition()?;
+        if is_bare && !self.eat(Token::Then)? {
+            return Err(self.expected("`then`"));
+        }
+        let then = self.statement()?;
         let otherwise = if self.eat(Token::Else)? { Some(self.statement()?) } else { None };
         Ok(StmtKind::If { test, then, otherwise })
     }
@@ -325,10 +355,10 @@ impl Parser<'_> {
     }
 
     fn at_end_of_statement(&self) -> bool {
-        matches!(self.token, Token::Mark(b';' | b'}') | Token::End)
+        matches!(self.token, Token::Mark(b';' | b'}') | Token::Else | Token::End)
     }
 
-    /// The last semicolon of a block is optional.
+    /// The last semicolon of a block is optional, and so is that before `else`.
     fn semicolon(&mut self) -> Refusable<()> {
         if self.at_end_of_statement() { self.eat_mark(b';').map(drop) } else { Err(self.expected("`;`")) }
     }
@@ -413,16 +443,28 @@ impl Parser<'_> {
             }
         };
         let word = self.first_word.map(|name| &self.tree.names[name]);
+        let just_read = word.is_some_and(|word| self.source[..self.end as usize].ends_with(word));
         error.help = match (word, self.token) {
             (Some(word), _) if keyword(&word.to_lowercase()).is_some() => {
                 Some(say::lower_case(self.lang, word.to_lowercase()))
             }
-            (Some(word), Token::Name(_) | Token::Basic(_)) if self.source[..self.end as usize].ends_with(word) => {
-                Some(say::not_a_type(self.lang, word))
+            (Some(word), _) if just_read && let Some(form) = form_for(word) => {
+                Some(say::written_as(self.lang, word, form))
             }
+            (Some(word), Token::Name(_) | Token::Basic(_)) if just_read => Some(say::not_a_type(self.lang, word)),
             (_, Token::Mark(b'&')) => Some(say::no_bit_operators(self.lang)),
             _ => None,
         };
         Box::new(error)
+    }
+}
+
+/// What stands here for a word of Pascal, which many textbooks use.
+fn form_for(word: &str) -> Option<&'static str> {
+    match &*word.to_lowercase() {
+        "begin" => Some("{ S1; S2 }"),
+        "repeat" => Some("do S while (B);"),
+        "goto" => Some("break; continue;"),
+        _ => None,
     }
 }

@@ -145,6 +145,13 @@ impl Translator<'_> {
         })
     }
 
+    /// `if (a = 1)`
+    fn warn_if_assignment(&mut self, test: ExprId) {
+        if let ExprKind::Assign(..) = self.tree[test].kind {
+            self.warn(|this| Diagnostic::warning(say::assignment_as_test(this.lang), this.tree[test].span));
+        }
+    }
+
     fn if_statement(
         &mut self,
         test: ExprId,
@@ -153,6 +160,7 @@ impl Translator<'_> {
         span: Span,
     ) -> Refusable<JumpList> {
         let [on_true, on_false] = [(); 2].map(|()| self.new_label());
+        self.warn_if_assignment(test);
         let outcomes = self.condition(test, Fall::OnTrue)?;
         self.land(outcomes.on_true, on_true, span);
         let after_then = self.statement(then)?;
@@ -172,6 +180,7 @@ impl Translator<'_> {
         step: Option<ExprId>,
         span: Span,
     ) -> Refusable<JumpList> {
+        test.into_iter().for_each(|test| self.warn_if_assignment(test));
         let ([begin, on_true, stepping], top) = ([(); 3].map(|()| self.new_label()), self.here());
         let outcomes = test.map(|test| self.condition(test, Fall::OnTrue)).transpose()?.unwrap_or_default();
         self.land(outcomes.on_true, on_true, span);
