@@ -42,6 +42,9 @@ pub enum EncodeError {
     /// The file has two different byte sequences for one character, and text alone cannot keep them apart.
     #[error("this file spells one character in two ways in {0}, so writing it back would change other bytes")]
     Ambiguous(&'static str),
+    /// A comment with `coding:` in it has come onto the first two lines, or has left them.
+    #[error("the first two lines would declare another encoding; reword the comment that has `coding` in it")]
+    Redeclared,
 }
 
 /// Reads a source file: UTF-8, unless a comment on one of its first two lines declares another encoding.
@@ -49,7 +52,7 @@ pub enum EncodeError {
 /// ```
 /// let file = sapwood_syntax::decode(b"# coding: gbk\nx = '\xd6\xd0'\n")?;
 /// assert_eq!(file.text, "# coding: gbk\nx = '中'\n");
-/// assert_eq!(file.encode("y = '中文'")?, b"y = '\xd6\xd0\xce\xc4'");
+/// assert_eq!(file.encode("# coding: gbk\ny = '中文'")?, b"# coding: gbk\ny = '\xd6\xd0\xce\xc4'");
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn decode(bytes: &[u8]) -> Result<Decoded<'_>, SyntaxError> {
@@ -70,11 +73,17 @@ impl Decoded<'_> {
     /// The bytes of the file if its text were `text`. Each character that the file already has keeps its bytes, and so
     /// does the byte order mark.
     pub fn encode(&self, text: &str) -> Result<Vec<u8>, EncodeError> {
-        match self.codec {
-            Some(_) if text == self.text => Ok(self.body.to_vec()),
-            Some(codec) => codec.encode_like(self.body, text),
-            None => Ok([if self.has_bom { BOM } else { b"" }, text.as_bytes()].concat()),
+        let bytes = match self.codec {
+            Some(_) if text == self.text => self.body.to_vec(),
+            Some(codec) => codec.encode_like(self.body, text)?,
+            None => [if self.has_bom { BOM } else { b"" }, text.as_bytes()].concat(),
+        };
+        // Without its first line, `import os\n# coding: latin-1` is no longer read as UTF-8.
+        let [old, new] = [self.body, text.as_bytes()].map(|body| Declaration::find(body).map(|found| found.name));
+        if old != new && !read(&bytes).is_ok_and(|file| file.text == text) {
+            return Err(EncodeError::Redeclared);
         }
+        Ok(bytes)
     }
 }
 

@@ -62,9 +62,22 @@ fn characters_keep_their_bytes() {
 
 #[test]
 fn new_characters_are_written_as_python_reads_them() {
-    let encode = |name: &str, text| decode(format!("#coding:{name}").as_bytes()).unwrap().encode(text);
+    let encode = |name: &str, text: &str| {
+        let heading = format!("#coding:{name}\n");
+        let bytes = decode(heading.as_bytes()).unwrap().encode(&format!("{heading}{text}"));
+        bytes.map(|bytes| bytes[heading.len()..].to_vec())
+    };
     assert_eq!(encode("shift_jis", "〜日"), Ok(b"\x81\x60\x93\xfa".to_vec()));
     assert_eq!(encode("cp437", "é"), Ok(b"\x82".to_vec()));
     assert_eq!(encode("latin-1", "€"), Err(EncodeError::Missing { character: '€', encoding: "latin_1" }));
     assert_eq!(encode("gbk", "€"), Err(EncodeError::Missing { character: '€', encoding: "gbk" }));
+}
+
+#[test]
+fn a_change_may_not_declare_another_encoding() {
+    let file = decode(b"import os\n# coding: latin-1\n").unwrap();
+    assert_eq!(file.encode("# coding: latin-1\n'é'"), Err(EncodeError::Redeclared));
+    assert_eq!(file.encode("# encoding: see below\n"), Err(EncodeError::Redeclared));
+    assert!(file.encode("# coding: latin-1\n'e'").is_ok());
+    assert_eq!(decode(b"# coding: gbk").unwrap().encode("'中'"), Err(EncodeError::Redeclared));
 }
