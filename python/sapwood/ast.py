@@ -66,16 +66,32 @@ def get_source_segment(source, node, *, padded=False):
     )
 
 
+# Visitors that also derive from someone's subclass of a standard visitor, whose methods ours must not hide.
+_MIXED = set()
+
+
 class NodeVisitor(_standard.NodeVisitor):
     """Walks a tree, and calls the method `visit_Name` for each `Name`, and so on, or else `generic_visit`."""
 
+    def __init_subclass__(cls, **options):
+        super().__init_subclass__(**options)
+        ours = [base for base in cls.__mro__ if base.__module__ == __name__]
+        replaced = {parent for base in ours for parent in base.__bases__}
+        later = cls.__mro__[cls.__mro__.index(NodeVisitor) + 1 : cls.__mro__.index(_standard.NodeVisitor)]
+        if any(base not in replaced and vars(base).keys() & {"visit", "generic_visit"} for base in later):
+            _MIXED.add(cls)
+
     def visit(self, node):
         """Visit a node."""
+        if _MIXED and type(self) in _MIXED:
+            return super().visit(node)
         return _native.visit(self, node)
 
     def generic_visit(self, node):
         """Visit the children of a node."""
-        _native.generic_visit(self, node)
+        if _MIXED and type(self) in _MIXED:
+            return super().generic_visit(node)
+        return _native.generic_visit(self, node)
 
 
 class NodeTransformer(NodeVisitor, _standard.NodeTransformer):
@@ -83,6 +99,8 @@ class NodeTransformer(NodeVisitor, _standard.NodeTransformer):
 
     def generic_visit(self, node):
         """Replace the children of a node, and return it."""
+        if _MIXED and type(self) in _MIXED:
+            return super().generic_visit(node)
         return _native.generic_transform(self, node)
 
 

@@ -100,3 +100,21 @@ def test_visitors_are_ordinary_classes():
     visitor = pickle.loads(pickle.dumps(Abstract(3)))
     assert visitor.setting == 3
     assert all(isinstance(visitor, base) for base in (ast.NodeTransformer, ast.NodeVisitor, sapwood.ast.NodeVisitor))
+
+
+@pytest.mark.parametrize("own_base", ["NodeVisitor", "NodeTransformer"])
+@pytest.mark.parametrize("base", ["NodeVisitor", "NodeTransformer"])
+@pytest.mark.parametrize("method", ["visit", "generic_visit", "unused"])
+def test_a_base_from_a_library_that_uses_the_standard_module(own_base, base, method):
+    def seen_with(module):
+        def logged(self, node):
+            return getattr(getattr(ast, base), method)(self, log(self, node))
+
+        library = type("Library", (getattr(ast, base),), {method: logged})
+        own = type("Own", (getattr(module, own_base),), {"visit_Name": log, "visit_Pass": lambda self, node: None})
+        visitor = type("Both", (own, library), {"seen": []})()
+        tree = ast.parse(SOURCE)
+        visitor.visit(tree)
+        return visitor.seen, len(tree.body)
+
+    assert seen_with(sapwood.ast) == seen_with(ast)
