@@ -58,6 +58,9 @@ def test_another_version_gets_the_text(sapwood, tmp_path):
     )
     arguments = ("run", "-c", "print(10*2+5)", *PLUS_ONE, "--python", sys.executable)
     assert sapwood(*arguments, env={"PYTHONPATH": str(tmp_path)}) == "39\n"
+    (tmp_path / "a.py").write_text("gone()\n1 / 0\n")
+    arguments = ("run", tmp_path / "a.py", "--rewrite", "gone()", "", "--python", sys.executable)
+    assert "in <module>\n    1 / 0\n" in sapwood.run(*arguments, env={"PYTHONPATH": str(tmp_path)}, status=1).err
 
 
 def test_the_active_environment_is_used(sapwood, tmp_path):

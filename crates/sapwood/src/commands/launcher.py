@@ -9,7 +9,7 @@ def load() -> object:
     machinery = sys.modules["_frozen_importlib_external"]
     _, parcel, name, *sys.argv = sys.argv
     with open(parcel, "rb") as file:
-        magic, (level, has_warnings) = file.read(4), file.read(2)
+        magic, (level, has_warnings, is_rewritten) = file.read(4), file.read(3)
         code = file.read(int.from_bytes(file.read(8), "little"))
         text = file.read().decode()
     os.remove(parcel)
@@ -29,6 +29,15 @@ def load() -> object:
     getattr(sys.modules.get("linecache"), "cache", {}).pop("<string>", None)
 
     is_usable = code and magic == machinery.MAGIC_NUMBER and level == sys.flags.optimize
+    if is_rewritten and not is_usable and not name.startswith("<"):
+        # Positions are then those of the new text, so tracebacks must not quote the file.
+        import io
+        import linecache
+        import traceback
+
+        linecache.cache[name] = (len(text), None, io.StringIO(text, newline=None).readlines(), name)
+        if sys.version_info < (3, 13) and sys.excepthook is sys.__excepthook__:
+            sys.excepthook = traceback.print_exception
     # Compiling is also what shows the warnings, in Python's own way.
     compiled = compile(text, name, "exec", dont_inherit=True) if has_warnings or not is_usable else None
     return marshal.loads(code) if is_usable else compiled

@@ -76,8 +76,9 @@ pub fn run(args: Args, console: &mut Console) -> Outcome {
 
 /// A temporary file with the bytecode and the text, since only the interpreter knows which of them it can take.
 ///
-/// It holds the magic number, the level of optimisation, whether there are warnings, the length of the marshalled code
-/// (0 if the interpreter is to compile the text, and report what is wrong with it), that code, and the text.
+/// It holds the magic number, the level of optimisation, whether there are warnings, whether the text differs from the
+/// file's, the length of the marshalled code (0 if the interpreter is to compile the text, and report what is wrong with
+/// it), that code, and the text.
 fn parcel(rewritten: &Rewritten<'_>, name: &Path, has_warnings: bool) -> io::Result<PathBuf> {
     let level =
         env::var("PYTHONOPTIMIZE").ok().filter(|level| !level.is_empty()).map_or(0, |level| level.parse().unwrap_or(1));
@@ -85,7 +86,7 @@ fn parcel(rewritten: &Rewritten<'_>, name: &Path, has_warnings: bool) -> io::Res
     let module = compiler.compile(rewritten.tree(), Options::level(level), &mut warnings).ok();
     let code =
         module.zip(name.to_str()).and_then(|(module, name)| module.marshal(name.as_bytes()).ok()).unwrap_or_default();
-    let flags = [level, u8::from(has_warnings || !warnings.is_empty())];
+    let flags = [level, u8::from(has_warnings || !warnings.is_empty()), u8::from(rewritten.applied > 0)];
     let mut file = tempfile::Builder::new().prefix("sapwood-run-").tempfile()?;
     file.write_all(
         &[&MAGIC_NUMBER[..], &flags, &(code.len() as u64).to_le_bytes(), &code, rewritten.text().as_bytes()].concat(),
