@@ -138,3 +138,35 @@ def test_long_chains(sapwood):
     assert sapwood("rewrite", "$A + $B", "$A - $B", stdin="a" + " + a" * 50_000) == "a" + " - a" * 50_000
     ladder = "if a: f()\n" + "elif a: f()\n" * 20_000
     assert sapwood("rewrite", "f()", "g()", stdin=ladder) == ladder.replace("f()", "g()")
+
+
+def test_a_rule_file_must_be_utf8(sapwood, tmp_path):
+    (tmp_path / "rules.toml").write_text("[[rule]]\npattern = 'a'\nreplacement = '\"中文\"'\n", encoding="gbk")
+    assert "is not UTF-8" in sapwood.run("rewrite", "--rules", tmp_path / "rules.toml", "-c", "a", status=2).err
+
+
+def test_a_comment_does_not_become_a_coding_declaration(sapwood, tmp_path):
+    (tmp_path / "a.py").write_bytes(source := "import os\n# coding: latin-1\nx = 'é'\n".encode())
+    assert "another encoding" in sapwood.run("rewrite", "import os", "", "--write", tmp_path, status=1).err
+    assert (tmp_path / "a.py").read_bytes() == source
+
+
+def test_nested_matches_do_not_fill_the_memory(sapwood, tmp_path):
+    (tmp_path / "rules.toml").write_text(f"[[rule]]\npattern = '$X + $_'\nid = '{'a' * 100_000}'\n")
+    result = sapwood.run("find", "--rules", tmp_path / "rules.toml", "-c", "a" + "+a" * 3000, status=2)
+    assert (result.out, result.err.count("more than 256 MiB")) == ("", 1)
+
+
+def test_jobs_before_the_pattern_are_no_pattern(sapwood, tmp_path):
+    (path := tmp_path / "a.py").write_text("-a\n")
+    assert sapwood("find", "-j4", "-$X", path).endswith(":1:1: -a\n")
+    assert sapwood("rewrite", "-j4", "-$X", "+$X", path).endswith("+a\n")
+    assert sapwood("rewrite", "a", "-j4", "b", path).endswith("+-b\n")
+    assert sapwood("rewrite", "-j4", "j4", "b", "-c", "-j4") == "-b\n"
+
+
+def test_a_linter_fails_though_nobody_reads_it(sapwood, stdlib):
+    command = [sapwood.path, "find", "--check", "$X", stdlib / "argparse.py"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        child.stdout.close()
+    assert child.returncode == 1

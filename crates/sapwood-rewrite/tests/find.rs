@@ -83,12 +83,16 @@ fn rule_files() {
     let source = "sleep(1)\n@a\nasync def f():\n sleep(2.5); sleep(n)\n if DEBUG: sleep(3)\ndef g():\n f(g())";
     assert_eq!(found(&rules.unwrap(), source), ["blocks for 2.5 s, $5", "g calls itself"]);
     assert!(Rule::from_toml("[[rule]]\npatern = 'a'").unwrap_err().message.contains("unknown field `patern`"));
+    for text in ["", "[rule]\npattern = 'a'"] {
+        assert!(Rule::from_toml(text).unwrap_err().message.contains("`[[rule]]`"));
+    }
 }
 
 #[test]
 fn bad_rules_are_refused() {
     for (pattern, replacement, want) in [
         ("f($X", "a", "pattern: '(' was never closed"),
+        ("except:", "a", "pattern: a clause needs its statement: start with the line `try: $$$BODY`"),
         ("", "a", "pattern: there is nothing to look for"),
         ("$$$A", "a", "pattern: there is nothing to look for"),
         ("f($$X)", "a", "pattern: expected $NAME, $_ or $$$NAME, standing for a whole name"),

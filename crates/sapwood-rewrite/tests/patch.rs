@@ -110,3 +110,8 @@ fn comments_without_a_place() {
 fn a_tree_that_is_not_python_is_refused() {
     assert!(matches!(patched("f()", "OLD_0 = 1", &["f()"], StrayComments::Move), Err(PatchError::NotPython(_))));
 }
+
+#[test]
+fn a_new_docstring_has_triple_quotes() {
+    check("def f():\n  a\n", "def f():\n 'b\\n  c'\n a", &[], "def f():\n  \"\"\"b\n  c\"\"\"\n  a\n");
+}

@@ -374,3 +374,27 @@ fn a_chain_is_rewritten_as_deep_as_python_allows() {
     let rewritten = rules.rewrite(&tree, StrayComments::Refuse);
     assert_eq!((rewritten.applied, rewritten.skipped.len()), (200, 50));
 }
+
+#[test]
+fn a_new_header_leaves_a_block_on_its_line() {
+    check(
+        "class $C(object):",
+        "class $C:",
+        &[("class A(object): ...  # a\n", "class A: ...  # a\n"), ("class A(object): a; b", "class A: a; b")],
+    );
+    check("def $F($$$P):", "def $F(ctx, $$$P):", &[("def f(a): ...\n", "def f(ctx, a): ...\n")]);
+}
+
+#[test]
+fn a_comment_above_a_replacement_is_written() {
+    check(
+        "f()",
+        "# new\ng()",
+        &[
+            ("if a:\n  # old\n  f()  # after\n", "if a:\n  # old\n  # new\n  g()  # after\n"),
+            ("f()\nf()\n", "# new\ng()\n# new\ng()\n"),
+            ("if a: f()\n", "if a:\n    # new\n    g()\n"),
+        ],
+    );
+    check("f()", "g()\n# then\nh()", &[("f()\n", "g()\n# then\nh()\n")]);
+}

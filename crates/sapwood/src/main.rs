@@ -11,6 +11,7 @@ mod source;
 mod storage;
 mod web;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::Parser;
@@ -49,8 +50,22 @@ fn lang_parser() -> impl TypedValueParser<Value = Lang> {
         .map(|name| if name.eq_ignore_ascii_case("zh") { Lang::Zh } else { Lang::En })
 }
 
+/// The command line. A pattern may start with a hyphen, as `-$X` does, so clap would take `-j4` for one.
+fn arguments() -> Vec<OsString> {
+    let mut words: Vec<_> = std::env::args_os().collect();
+    let command = words.iter().position(|word| word == "find" || word == "rewrite").unwrap_or(words.len());
+    let end = words.iter().position(|word| word == "--").unwrap_or(words.len());
+    for index in command + 1..end {
+        let jobs = words[index].to_str().and_then(|word| word.strip_prefix("-j")?.parse::<usize>().ok());
+        if let Some(jobs) = jobs.filter(|_| words[index - 1] != "-c") {
+            words[index] = format!("--jobs={jobs}").into();
+        }
+    }
+    words
+}
+
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let cli = Cli::parse_from(arguments());
     let mut console = Console::new(cli.lang);
     let outcome = cli.command.run(&mut console);
     console.finish(outcome).into()

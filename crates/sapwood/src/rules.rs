@@ -38,9 +38,10 @@ impl RuleArgs {
     pub fn read(&self, mut rules: Vec<Rule>, console: &mut Console) -> Outcome<Vec<Rule>> {
         for path in &self.rule_files {
             let file = Source::read(path)?;
-            let text = String::from_utf8_lossy(&file.bytes);
+            let text = str::from_utf8(&file.bytes)
+                .map_err(|_| Stop::Trouble(format!("{} is not UTF-8: save it in that encoding", file.name)))?;
             rules.extend(
-                Rule::from_toml(&text).map_err(|error| refuse(RuleError { what: file.name, ..error }, console))?,
+                Rule::from_toml(text).map_err(|error| refuse(RuleError { what: file.name, ..error }, console))?,
             );
         }
         for rule in &mut rules {

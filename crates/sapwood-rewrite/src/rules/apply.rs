@@ -50,7 +50,7 @@ pub enum SkipReason {
     Comment,
     #[error("its decorators would have no place")]
     Decorators,
-    #[error("it is part of an expression or statement, where only an expression can stand")]
+    #[error("it is part of an expression or statement, where only an expression without a comment can stand")]
     NotAStatement,
     #[error("the result would not be Python: it cannot be assigned to or deleted")]
     NotATarget,

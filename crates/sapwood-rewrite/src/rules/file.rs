@@ -58,7 +58,12 @@ impl Rule {
             let span = range.map(|range| Span::new(range.start as u32, range.end as u32));
             RuleError { what: "rule file".into(), ..RuleError::new(text, message, span) }
         };
-        let file: File = toml::from_str(text).map_err(|cause| error(cause.message(), cause.span()))?;
+        let file: File = toml::from_str(text).map_err(|cause| match cause.message() {
+            "missing field `rule`" | "invalid type: map, expected a sequence" => {
+                error("each rule starts with the line `[[rule]]`", cause.span())
+            }
+            message => error(message, cause.span()),
+        })?;
         let rule = |Entry { id, pattern, replacement, message, r#where, inside, not_inside }| {
             let constraints = r#where.into_iter().map(|(name, kinds): (String, toml::Spanned<Texts>)| {
                 let range = kinds.span();

@@ -145,7 +145,11 @@ fn read(text: &str) -> Result<(Document<'static>, bool), RuleError> {
     let prepared = prepare(text);
     let mut tree = parse_module(&prepared.text);
     if let Err(error) = &mut tree {
-        error.message = error.message.replace(MARK, "$");
+        error.message = match text.split([' ', ':', '*']).next() {
+            Some("except" | "finally") => "a clause needs its statement: start with the line `try: $$$BODY`".into(),
+            Some("elif" | "else") => "a clause needs its statement: start with the line `if $TEST: $$$BODY`".into(),
+            _ => error.message.replace(MARK, "$"),
+        };
     }
     let tree = tree.map_err(|error| RuleError::syntax(text, &error))?;
     if tree.is_deeper_than(tree.root(), MAX_DEPTH) {

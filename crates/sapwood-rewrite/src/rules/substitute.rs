@@ -384,7 +384,10 @@ impl<'s, 'd> Substitution<'s, 'd> {
             let found = self.source.kind(owner);
             let is_alike = found == kind && kind != Kind::Arguments || is_display(found) && is_display(kind);
             let is_bare = found == Kind::Tuple && !self.draft.source.has_brackets(owner);
-            let has_layout = !is_compound(kind) || self.draft.source.is_multiline(self.draft.source.extent(owner));
+            // `def f(): ...` stays on one line unless the replacement spreads it over several.
+            let has_layout = !is_compound(kind)
+                || self.draft.source.is_multiline(self.draft.source.extent(owner))
+                || !document.is_multiline(document.tree.span(node).unwrap_or_default());
             is_alike && has_layout && !is_bare && !self.draft.is_reused(owner)
         });
         let model = owner.map_or(Model { document, node }, |owner| self.draft.in_source(owner));

@@ -56,6 +56,9 @@ enum Format {
 /// How many bytes of a line are shown on each side of the start of a match.
 const SHOWN: usize = 160;
 
+/// How many bytes may be printed for one file. Each match has its text, so nested ones take the square of their depth.
+const MOST_PRINTED: usize = 256 << 20;
+
 pub fn run(mut args: Args, console: &mut Console) -> Outcome {
     let given = match args.pattern.take() {
         Some(pattern) if args.rules.rule_files.is_empty() => {
@@ -75,6 +78,13 @@ pub fn run(mut args: Args, console: &mut Console) -> Outcome {
         let (name, mut columns) = (printable(&source.name), Columns { tree: &tree, last: (0, 0) });
         for found in rules.find(&tree) {
             *has_matched = true;
+            // Now, since a closed pipe can end the command early.
+            report.raise(if args.check { Status::Finding } else { Status::Success });
+            if report.out.len() > MOST_PRINTED {
+                report.out.clear();
+                let message = format!("{}: its matches take more than {} MiB", source.name, MOST_PRINTED >> 20);
+                return report.error(Status::Trouble, &message);
+            }
             match args.format {
                 Format::Text => write_text(&name, &found, &mut columns, &mut report.out),
                 Format::Json => write_json(&source.name, &found, &mut columns, &mut report.out),
@@ -82,7 +92,7 @@ pub fn run(mut args: Args, console: &mut Console) -> Outcome {
         }
     };
     let threads = args.paths.for_each(console, Selection::Sources, || false, search, |_, ()| Ok(()))?;
-    if threads.contains(&true) == args.check {
+    if !args.check && !threads.contains(&true) {
         console.raise(Status::Finding);
     }
     Ok(())

@@ -204,6 +204,14 @@ impl<'d> Printer<'_, 'd> {
                 self.strays_before(header_end.unwrap_or(covered[covered.len() - 1].span.end));
             }
         }
+        // A comment above a statement of a replacement is meant for the result.
+        if let Some(own) = self.draft.model(node).filter(|&own| old.is_none_or(|old| old.model != own))
+            && !self.draft.is_source(own.document)
+            && let (Node::Stmt(_), start) = (own.node, own.extent().start)
+        {
+            let above = lines_above(own.document, start).filter(|&above| own.document.has_comment(above));
+            self.whole_lines(own.document, above, start);
+        }
         if let Some(home) = home {
             let start = home.extent().start;
             let wants = |&above: &Span| home.document.has_comment(above) || !is_first && old.is_none();
@@ -308,6 +316,10 @@ impl<'d> Printer<'_, 'd> {
             self.out.copy(self.draft.source, span);
         } else if is_compound(self.draft.tree.kind(node)) {
             self.compound(node, model);
+        } else if model.is_none()
+            && let Some(text) = self.new_docstring(node)
+        {
+            self.out.write(&text);
         } else {
             self.line(Parent { node, model, inner: None, children: 0 }, span, false);
         }
@@ -433,7 +445,14 @@ impl<'d> Printer<'_, 'd> {
             let colon = document.previous_token_end(first);
             let is_source = self.draft.is_source(document);
             let fits = |&node: &Node| {
-                !is_compound(self.draft.tree.kind(node)) && (is_source || self.draft.home(node).is_none())
+                let brings_comments =
+                    |own: Model<'_>| !self.draft.is_source(own.document) && !own.document.comments().is_empty();
+                let stays = if is_source {
+                    !self.draft.model(node).is_some_and(brings_comments)
+                } else {
+                    self.draft.home(node).is_none()
+                };
+                stays && !is_compound(self.draft.tree.kind(node))
             };
             let rest = document.rest_of_line(colon);
             if rest.is_none() && new.len() <= nodes.len() && new.iter().all(fits) && !self.out.is_at_line_start() {

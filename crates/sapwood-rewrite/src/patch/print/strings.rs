@@ -1,7 +1,7 @@
 //! Constants, f-strings and t-strings.
 
 use sapwood_source::Span;
-use sapwood_syntax::tree::{ExprKind, Kind, Node, Prefix};
+use sapwood_syntax::tree::{ExprKind, Kind, Node, Prefix, StmtKind};
 use sapwood_syntax::{Unparser, unparse};
 use sapwood_value::ValueRef;
 
@@ -30,19 +30,23 @@ impl<'d> Printer<'_, 'd> {
         }
     }
 
+    /// The text of a statement that is only a string, if that has no text of its own.
+    pub(super) fn new_docstring(&self, statement: Node) -> Option<String> {
+        let Node::Stmt(id) = statement else { return None };
+        let StmtKind::Expr { value } = self.draft.tree[id].kind else { return None };
+        self.draft.model(value.into()).is_none().then(|| self.triple_quoted(value.into()))?
+    }
+
     fn new_literal(&mut self, node: Node, was_triple_quoted: bool) {
-        let tree = &self.draft.tree;
-        let text = match node {
-            Node::Expr(id)
-                if was_triple_quoted
-                    && let ExprKind::Constant { value, kind: Prefix::None } = tree[id].kind
-                    && let ValueRef::Str(text) = tree.constant(value) =>
-            {
-                Unparser::new(tree).docstring(text)
-            }
-            _ => unparse(tree, node),
-        };
-        self.out.write(&text);
+        let text = was_triple_quoted.then(|| self.triple_quoted(node)).flatten();
+        self.out.write(&text.unwrap_or_else(|| unparse(&self.draft.tree, node)));
+    }
+
+    fn triple_quoted(&self, node: Node) -> Option<String> {
+        let (tree, Node::Expr(id)) = (&self.draft.tree, node) else { return None };
+        let ExprKind::Constant { value, kind: Prefix::None } = tree[id].kind else { return None };
+        let ValueRef::Str(text) = tree.constant(value) else { return None };
+        Some(Unparser::new(tree).docstring(text))
     }
 
     /// Gives the string written since `start` another quote, if it holds none.
