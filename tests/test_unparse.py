@@ -54,12 +54,16 @@ def test_the_standard_library(sapwood, stdlib_files):
         "row = t'{lo  *2}' t'{ hi [0] !s}', t'''{a\n}{ {b}}'''",
         "u'a' f'{b}' u'c', u'a' f''",
         r"""f'{a:\x7b\x7d\r\0\ud800\n\t\\}', f'{a:{b=}}', f'{ {a} }', f'{(lambda: 1)!r}', f'\N{EM DASH}{{\x00'""",
-        "out = q" + ".f()" * 2000,
     ],
     ids=lambda source: source[:20],
 )
 def test_corners(sapwood, source):
     check(sapwood("unparse", stdin=source), ast.parse(source))
+
+
+def test_a_chain_too_long_for_cpython(sapwood):
+    chain = "out = q" + ".f()" * 2000 + "\n"
+    assert sapwood("unparse", stdin=chain) == chain
 
 
 def test_every_mixture_of_quotes(sapwood):
