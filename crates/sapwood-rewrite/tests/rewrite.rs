@@ -398,3 +398,8 @@ fn a_comment_above_a_replacement_is_written() {
     );
     check("f()", "g()\n# then\nh()", &[("f()\n", "g()\n# then\nh()\n")]);
 }
+
+#[test]
+fn a_shared_line_after_a_block_stays_as_it_is() {
+    check("old", "new", &[("if a:\n  b\nc; d\nold\n", "if a:\n  b\nc; d\nnew\n")]);
+}

@@ -93,7 +93,7 @@ impl<'d> Printer<'_, 'd> {
                 && lines[place.start.min(places[index - 1].start)..place.start].iter().all(|line| line.rest.is_none())
                 && !places[index - 1].is_empty()
                 && is_simple(node)
-                && is_simple(new[index - 1])
+                && (is_simple(new[index - 1]) || lines[places[index - 1].start].members.len() > 1)
                 && !self.out.is_at_line_start();
             if shares_line || role == Role::SameLine {
                 self.join_line(index == 0, old);
