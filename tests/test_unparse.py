@@ -52,6 +52,7 @@ def test_the_standard_library(sapwood, stdlib_files):
         "ｉｆ = a.ｅｌｓｅ(ｉｎ=1)\nimport ａｓ.ｉｓ",
         "1e999, 1e999j, 1e-7, 0x" + "c3" * 2000,
         "row = t'{lo  *2}' t'{ hi [0] !s}', t'''{a\n}{ {b}}'''",
+        "t'{a != b:>9}{c  !=d != f(e != g):x}{(a != b):x}{a != b!r:x}{a != b}'",
         "u'a' f'{b}' u'c', u'a' f''",
         r"""f'{a:\x7b\x7d\r\0\ud800\n\t\\}', f'{a:{b=}}', f'{ {a} }', f'{(lambda: 1)!r}', f'\N{EM DASH}{{\x00'""",
     ],

@@ -6,8 +6,8 @@ use sapwood_source::grow_stack;
 use sapwood_value::{ValueRef, code_points, push_code_point, write_str_repr};
 
 use super::{Precedence, UnparseError, Writer};
-use crate::Version;
-use crate::tree::{Conversion, ExprId, ExprKind, Prefix};
+use crate::tree::{Conversion, ExprId, ExprKind, Kind, ModKind, Prefix, Tree};
+use crate::{Mode, Version, parse, unparse};
 
 /// From this version on, the field of an f-string may hold any quote and backslashes.
 const FREE_FIELDS: Version = Version::new(12);
@@ -256,7 +256,10 @@ impl Writer<'_> {
         let start = self.out.len();
         if let Some(ValueRef::Str(written)) = written {
             // The tree keeps the spelling of a t-string's field, so any other would be another tree.
-            self.put(&String::from_utf8_lossy(written));
+            let written = String::from_utf8_lossy(written);
+            let may_be_cut = spec.is_some() && conversion == Conversion::None;
+            let whole = may_be_cut.then(|| completed(&written, tree, value)).flatten();
+            self.put(whole.as_deref().unwrap_or(&written));
         } else {
             let was_in_old_field = std::mem::replace(&mut self.in_old_field, self.version < FREE_FIELDS);
             self.expr(value, Precedence::Or);
@@ -276,6 +279,28 @@ impl Writer<'_> {
         }
         self.put("}");
     }
+}
+
+/// CPython keeps only `a` as the spelling of the field in `t"{a != b:>9}"`. This puts back what it cut from `value`.
+fn completed(written: &str, tree: &Tree, value: ExprId) -> Option<String> {
+    /// Each try is a parse, and the cut is at the last `!=` that is outside brackets and strings.
+    const MOST_TRIES: usize = 16;
+    let holds = |kind| tree.walk(value).any(|node| tree.kind(node) == kind);
+    // With t-strings inside, the tries would multiply at each level.
+    if !holds(Kind::NotEq) || holds(Kind::Interpolation) {
+        return None;
+    }
+    let wanted = unparse(tree, value);
+    let spells_value = |code: &str| {
+        parse(&format!("({code}\n)"), Mode::Eval).is_ok_and(
+            |read| matches!(read[read.root()].kind, ModKind::Expression { body } if unparse(&read, body) == wanted),
+        )
+    };
+    if spells_value(written) {
+        return None;
+    }
+    let tails = wanted.rmatch_indices(" != ").take(MOST_TRIES);
+    tails.map(|(at, _)| [written, &wanted[at..]].concat()).find(|code| spells_value(code))
 }
 
 /// Appends `text` with backslashes and what cannot be printed escaped, but not quotes.
