@@ -7,6 +7,8 @@ import pytest
 
 pytestmark = pytest.mark.filterwarnings("ignore::SyntaxWarning")
 
+pytestmark = pytest.mark.usefixtures("deep_recursion")
+
 
 def reads_back(text, tree):
     try:
