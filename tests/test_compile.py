@@ -3,6 +3,7 @@
 import importlib.util
 import marshal
 import os
+import re
 import resource
 import shutil
 import signal
@@ -225,3 +226,11 @@ def test_python_uses_the_files_as_they_are(sapwood, tmp_path):
     sapwood("compile", tmp_path)
     done = subprocess.run([sys.executable, "-v", "-c", "import fresh"], cwd=tmp_path, capture_output=True, text=True)
     assert done.stdout == "ran\n" and f"fresh.{TAG}.pyc matches" in done.stderr
+
+
+@pytest.mark.parametrize("pattern", [r"a\.py\Z", r"\\Z", r"\\\Z", r"(Z|b)\.py\Z"])
+def test_exclusion_reads_end_of_text_as_python_does(sapwood, tmp_path, pattern):
+    names = ["a.py", "a.py.py", "b.py", "\\Z.py"]
+    sapwood("compile", "-b", "-x", pattern, make(tmp_path, dict.fromkeys(names, b"")))
+    kept = [name for name in names if not re.search(pattern, str(tmp_path / name))]
+    assert [name for name in names if (tmp_path / f"{name}c").exists()] == kept

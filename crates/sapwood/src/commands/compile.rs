@@ -42,7 +42,7 @@ pub struct Args {
     depth: Option<usize>,
 
     /// Skip the files whose path has a match for REGEXP
-    #[arg(short = 'x', value_name = "REGEXP", allow_hyphen_values = true)]
+    #[arg(short = 'x', value_name = "REGEXP", value_parser = python_regex, allow_hyphen_values = true)]
     exclude: Option<Regex>,
 
     /// Skip the symbolic links that lead outside DIR
@@ -222,4 +222,10 @@ impl Reporter<'_> {
         drop(bar);
         if quiet > 0 { Ok(()) } else { writeln!(console, "{written} compiled, {current} up to date, {failed} failed") }
     }
+}
+
+/// Python's `\Z`, the very end of the text, is spelt `\z` in Rust.
+fn python_regex(pattern: &str) -> Result<Regex, String> {
+    let pieces: Vec<_> = pattern.split(r"\\").map(|piece| piece.replace(r"\Z", r"\z")).collect();
+    Regex::new(&pieces.join(r"\\")).map_err(|error| error.to_string())
 }
