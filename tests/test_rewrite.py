@@ -170,3 +170,20 @@ def test_a_linter_fails_though_nobody_reads_it(sapwood, stdlib):
     with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
         child.stdout.close()
     assert child.returncode == 1
+
+
+@pytest.mark.parametrize("paths", [["."], ["a.py", "link.py"], ["a.py", "folder/b.py"]])
+def test_a_link_that_leads_outside_is_left_out_of_the_diff(sapwood, tmp_path, monkeypatch, paths):
+    inside, outside = tmp_path / "project/a.py", tmp_path / "other/b.py"
+    for file in (inside, outside):
+        file.parent.mkdir()
+        file.write_text("half(a)\n")
+    (inside.parent / "link.py").symlink_to(outside)
+    (inside.parent / "folder").symlink_to(outside.parent)
+    monkeypatch.chdir(inside.parent)
+    result = sapwood.run("rewrite", *HALF, *paths)
+    assert ".py: left out of the diff" in result.err
+    subprocess.run(["git", "apply"], input=result.out, text=True, check=True)
+    assert (inside.read_text(), outside.read_text()) == ("a / 2\n", "half(a)\n")
+    sapwood("rewrite", *HALF, "--write", *paths)
+    assert outside.read_text() == "a / 2\n"

@@ -55,7 +55,7 @@ struct Tally {
 
 pub fn run(mut args: Args, console: &mut Console) -> Outcome {
     let rules = args.prepare(console)?;
-    let folder = std::env::current_dir().unwrap_or_default();
+    let folder = std::env::current_dir().and_then(|folder| folder.canonicalize()).unwrap_or_default();
     let work =
         |tally: &mut Tally, source: &Source, report: &mut Report| args.rewrite(&rules, source, &folder, tally, report);
     let threads = args.paths.for_each(console, Selection::Editable, Tally::default, work, |_, ()| Ok(()))?;
@@ -110,7 +110,11 @@ impl Args {
         report.raise(if self.check { Status::Finding } else { Status::Success });
         let Some(path) = source.path() else { return print(source, &new, report) };
         if !self.write {
-            write_diff(&name_in_diff(path, folder), &source.bytes, &new, &mut report.out);
+            let Some(name) = name_in_diff(path, folder) else {
+                let reason = "a symbolic link leads outside this folder, where `git apply` cannot follow";
+                return report.note(&format!("{}: left out of the diff: {reason}; --write changes it", source.name));
+            };
+            write_diff(&name, &source.bytes, &new, &mut report.out);
             if colour_results() {
                 report.out = coloured(&report.out);
             }
@@ -129,11 +133,20 @@ fn print(source: &Source, text: &[u8], report: &mut Report) {
 }
 
 /// The name by which `git apply`, run in `folder`, finds the file: relative, without `.`, and not through a link.
-fn name_in_diff(path: &Path, folder: &Path) -> Vec<u8> {
+/// None if a link leads out of `folder`.
+fn name_in_diff(path: &Path, folder: &Path) -> Option<Vec<u8>> {
     let target = path.canonicalize().ok();
-    let name = target.as_deref().and_then(|target| target.strip_prefix(folder).ok()).unwrap_or(path);
+    let is_link_within = |part: &Path| {
+        let parent = folder.join(part).parent().and_then(|parent| parent.canonicalize().ok());
+        part.is_symlink() && parent.is_some_and(|parent| parent.starts_with(folder))
+    };
+    let name = match target.as_deref().and_then(|target| target.strip_prefix(folder).ok()) {
+        Some(name) => name,
+        None if path.is_symlink() || path.ancestors().any(is_link_within) => return None,
+        None => path,
+    };
     let parts = name.components().filter(|part| matches!(part, Component::Normal(_) | Component::ParentDir));
-    parts.map(|part| part.as_os_str().as_encoded_bytes()).collect::<Vec<_>>().join(&b'/')
+    Some(parts.map(|part| part.as_os_str().as_encoded_bytes()).collect::<Vec<_>>().join(&b'/'))
 }
 
 fn coloured(diff: &[u8]) -> Vec<u8> {
