@@ -38,6 +38,8 @@ def in_sapwood(sapwood, source, *options):
         "n = 3; t = 0\nfor i in range(n):\n n += 1; t += i; i = 50",
         "t = 0\nfor i in range(10, 0, -3): t = t * 10 + i",
         "i = 7\nfor i in range(0): pass",
+        "x: int; y: float; z = 0\nif z: y = x\nfor i in range(z): pass",
+        "x: int; t = 0\nfor i in range(3):\n if i: t += x\n x = i + 1",
         "for i in range(9):\n for i in range(i, 4):\n  if i == 1: continue\n  if i == 2: break",
         "i_next = 5; i_stop = 3; t1 = 0\nfor i in range(i_stop): t1 += i_next + i",
         "a: int[4] = [1, 2, 3, 4]; x = a[-1]; i = -4; y = a[i]; a[i + 1] = 9; z = a[len(a) - 2]",
@@ -195,7 +197,8 @@ def test_random_programs_agree_with_cpython(sapwood):
 def test_a_py_file_gets_the_code_of_the_book(sapwood, tmp_path):
     (tmp_path / "a.py").write_text("a: int[2][3]\nc: int\ni: int\nj: int\nx: int\nx = c + a[i][j]\n")
     assert sapwood("tac", tmp_path / "a.py") == sapwood("tac", "-c", "int[2][3] a; int c, i, j, x; x = c + a[i][j];")
-    ran = sapwood("tac", tmp_path / "a.py", "--run", "--let", "a=[[1,2,3],[4,5,6]]", "--let", "i=1", "--let", "c=10")
+    lets = ["--let", "i=1", "--let", "j=0", "--let", "c=10"]
+    ran = sapwood("tac", tmp_path / "a.py", "--run", "--let", "a=[[1,2,3],[4,5,6]]", *lets)
     assert "x = 14" in ran.splitlines()
 
 
@@ -209,3 +212,24 @@ def test_a_statement_is_shown_as_both_kinds_of_code(sapwood):
         "STORE_NAME",
     ]
     assert statement["code"] == ["t1 = (int) s", "t2 = t1 * 2", "x = t2"]
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "x: int\ny: int = x + 1",
+        "x: int\nx += 1",
+        "x: int\nx",
+        "x: int\nwhile x < 3: x = 5",
+        "c: int = 0\nif c: x = 1\ny = x",
+        "a: int[2] = [1, 2]\nfor x in range(0): pass\ny = a[x]",
+    ],
+)
+def test_reading_a_variable_with_no_value_stops_the_run(sapwood, source):
+    with pytest.raises(NameError):
+        exec(source, {})
+    words = "`x` is read before it has a value"
+    sapwood(*PYTHON, "-c", source)
+    assert words in sapwood.run(*PYTHON, "--run", "-c", source, status=1).err
+    assert "name 'x' is not defined" in sapwood.run("trace", "--language", "python", "-c", source, status=(0, 1)).out
+    assert "x = " in sapwood(*PYTHON, "--run", "-c", source, "--let", "x=1")

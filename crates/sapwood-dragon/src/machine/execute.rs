@@ -3,7 +3,7 @@
 use super::op::{Address, Axis, Cell, FRAME, Op, Three, Two};
 use super::{FIRST_ADDRESS, Frame, Machine};
 use crate::Basic;
-use crate::code::FunctionId;
+use crate::code::{FunctionId, VariableId};
 use crate::syntax::{Operator, Relation};
 
 /// Why the loop ended.
@@ -18,6 +18,7 @@ pub(super) enum Stop {
     Overflow,
     DoesNotFit(i64, Basic),
     MayRound,
+    Unbound(VariableId),
     NoReturn,
     Steps,
     Depth,
@@ -155,6 +156,10 @@ impl Machine<'_> {
                 Op::RealToBool(Two { to, a }) => get!(to) = u64::from(get!(real a) != 0.0),
                 Op::Fits(ty, a) => {
                     check!(if ty.holds(get!(whole a)) { Ok(()) } else { Err(Stop::DoesNotFit(get!(whole a), ty)) })
+                }
+                Op::Bind(index) => self.unbound[index as usize] = false,
+                Op::Bound(index) => {
+                    check!(if self.unbound[index as usize] { Err(Stop::Unbound(VariableId(index))) } else { Ok(()) })
                 }
                 Op::CountsExactly(a) => check!(counts_exactly(get!(real a))),
                 Op::Offset1 { to, axis } => get!(to) = offset!(axis),

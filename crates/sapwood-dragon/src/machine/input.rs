@@ -24,6 +24,7 @@ impl Machine<'_> {
         if parsed.ok().and_then(|(tree, root)| gather(&tree, root, whole, &mut cells)).is_none() {
             return Err(Diagnostic::error(say::bad_input(lang, value, name, program.describe(whole.ty)), None));
         }
+        self.unbound[id.0 as usize] = false;
         for (ty, position, bits) in cells {
             let cell = self.cell(ty);
             cell.store(&mut self.memory, position, bits);

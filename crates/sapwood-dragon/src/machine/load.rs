@@ -5,10 +5,11 @@ use std::ops::Range;
 use sapwood_source::Diagnostic;
 
 use super::FIRST_ADDRESS;
+use super::binding::Bindings;
 use super::op::{Address, Axis, Cell, FRAME, Jump, Op, Register, SCRATCH, Three, Two, ZERO};
 use super::registers::Registers;
 use crate::Basic;
-use crate::code::{self, FunctionId, Label, Operand, Program, Temp, VariableId};
+use crate::code::{self, Answer, FunctionId, Label, Operand, Program, Temp, VariableId};
 use crate::messages::machine as say;
 use crate::syntax::{Operator, Overflow, Relation};
 use crate::types::{Type, TypeId};
@@ -40,7 +41,9 @@ pub(super) fn load(program: &Program, watched: bool) -> Result<Loaded, Diagnosti
     let routines = vec![Routine::default(); program.functions.len()];
     let registers = Registers::new(program, watched);
     let out = Loaded { ops: Vec::new(), origins: Vec::new(), axes: Vec::new(), routines, registers };
-    let mut loader = Loader { program, out, watched, is_target, starts: Vec::new(), at: 0, settled: 0, function: None };
+    let bindings = Bindings::new(program);
+    let mut loader =
+        Loader { program, out, bindings, watched, is_target, starts: Vec::new(), at: 0, settled: 0, function: None };
 
     let outside = program.variables.partition_point(|variable| variable.function.is_none());
     loader.out.registers.begin(program, 0..outside);
@@ -49,6 +52,10 @@ pub(super) fn load(program: &Program, watched: bool) -> Result<Loaded, Diagnosti
     // The end, and the two exits of a bare condition.
     for decided in [None, Some(true), Some(false)] {
         loader.starts.push(loader.out.ops.len() as u32);
+        if let (None, Some(Answer::Value(answer, _))) = (decided, program.answer) {
+            loader.at = program.code.len();
+            loader.check_bound(answer);
+        }
         loader.emit(Op::Halt(program.code.len() as u32, decided));
     }
     for jump in loader.out.ops.iter_mut().filter_map(Op::jump) {
@@ -75,6 +82,7 @@ fn check_runnable(program: &Program) -> Result<(), Diagnostic> {
 struct Loader<'a> {
     program: &'a Program,
     out: Loaded,
+    bindings: Bindings,
     watched: bool,
     is_target: Vec<bool>,
     /// The first operation of each instruction so far.
@@ -128,9 +136,19 @@ impl Loader<'_> {
                 self.settled = self.out.ops.len();
             }
             let op = &self.program.code[at].op;
+            op.operands().for_each(|operand| self.check_bound(operand));
             if self.lower_bound_taken_at(at).is_none() {
                 self.instruction(op);
             }
+            if let Some(bind) = self.bindings.after(self.program, at) {
+                self.emit(bind);
+            }
+        }
+    }
+
+    fn check_bound(&mut self, operand: Operand) {
+        if let Some(check) = self.bindings.before_reading(operand) {
+            self.emit(check);
         }
     }
 

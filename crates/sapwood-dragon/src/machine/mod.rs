@@ -3,6 +3,7 @@
 //! The code is first loaded as operations on registers. A scalar variable is kept in a register for speed, and put back
 //! in memory at the end, unless the program has pointers or is being watched.
 
+mod binding;
 mod execute;
 mod input;
 mod load;
@@ -60,6 +61,8 @@ pub struct Machine<'a> {
     loaded: Loaded,
     registers: Vec<u64>,
     memory: Vec<u8>,
+    /// Whether each variable is still without a value.
+    unbound: Vec<bool>,
     frames: Vec<Frame>,
     /// What the registers of each running function held before it was called.
     saved: Vec<u64>,
@@ -139,9 +142,10 @@ impl<'a> Machine<'a> {
         self.frames.iter().map(|frame| frame.function)
     }
 
-    /// A variable outside functions, or one of the running function, as it is in memory.
+    /// A variable outside functions, or one of the running function, as it is in memory. None if it has no value yet.
     pub fn variable(&self, id: VariableId) -> Option<Stored<'_>> {
         match self.program[id].function {
+            None if self.unbound[id.0 as usize] => None,
             None => self.stored(id, 0),
             Some(function) => self.stored(id, self.frames.last().filter(|frame| frame.function == function)?.start),
         }
@@ -176,6 +180,7 @@ impl<'a> Machine<'a> {
             registers: std::mem::take(&mut loaded.registers.initial),
             loaded,
             memory: vec![0; program.width as usize],
+            unbound: binding::unbound_at_start(program),
             frames: Vec::new(),
             saved: Vec::new(),
             arguments: Vec::new(),
@@ -248,6 +253,11 @@ impl<'a> Machine<'a> {
             Stop::DoesNotFit(value, ty) if ty.is_real() => error(say::does_not_fit(lang, value, ty)),
             Stop::DoesNotFit(value, ty) => error(say::does_not_fit(lang, value, ty)).with_help(say::use_long(lang)),
             Stop::MayRound => error(say::may_round(lang)).with_help(say::choose_a_type(lang)),
+            Stop::Unbound(id) => {
+                let name = &program.names[program[id].name];
+                Diagnostic::error(say::unbound(lang, name), span.unwrap_or(program[id].span))
+                    .with_help(say::give_a_value(lang, name))
+            }
             Stop::NoReturn => {
                 let function = self.frames.last().map(|frame| &program.names[program[frame.function].name]);
                 error(say::no_return(lang, function.unwrap_or_default()))

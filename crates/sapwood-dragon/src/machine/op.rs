@@ -98,6 +98,10 @@ pub(super) enum Op {
     RealToWholeExactly(Two),
     WholeToBool(Two),
     RealToBool(Two),
+    /// Notes that the variable with this index has a value.
+    Bind(u32),
+    /// Stops unless the variable with this index has a value.
+    Bound(u32),
     /// Stops unless the type holds the value.
     Fits(Basic, Register),
     /// Stops at a real so large that its neighbours are more than 1 apart.

@@ -11,7 +11,7 @@ use crate::messages::machine as say;
 /// The results of a run. They display as one `name = value` a line.
 #[derive(Serialize)]
 pub struct Results<'a> {
-    /// The variables of the outermost block.
+    /// The variables of the outermost block that have a value.
     #[serde(serialize_with = "as_map")]
     pub variables: Vec<(&'a str, Stored<'a>)>,
     /// The outermost variables of `main`, if the program starts there.
@@ -32,7 +32,7 @@ impl Machine<'_> {
         let named = |(id, value): (VariableId, _)| (&program.names[program[id].name], value);
         let main = program.main.into_iter().flat_map(|main| self.variables_at(Some(main), program.width as usize));
         Results {
-            variables: self.variables_at(None, 0).map(named).collect(),
+            variables: self.variables_at(None, 0).filter(|(id, _)| !self.unbound[id.0 as usize]).map(named).collect(),
             main: main.map(named).collect(),
             result: self.answer(),
             steps: self.steps(),

@@ -19,6 +19,14 @@ sapwood_source::messages! {
         en: "give a `float` only values such as `1.0` or `float(n)`, or annotate the variable `long`",
         zh: "请只把 `1.0`、`float(n)` 这样的值赋给 `float`，或把变量标注为 `long`",
     }
+    unbound(name) {
+        en: "`{name}` is read before it has a value; Python raises `NameError` here",
+        zh: "`{name}` 尚未赋值就被读取；Python 在此处会引发 `NameError`",
+    }
+    give_a_value(name) {
+        en: "assign `{name}` first, or give it a value with `--let {name}=VALUE`",
+        zh: "请先给 `{name}` 赋值，或用 `--let {name}=值` 给出它的值",
+    }
     no_return(name) { en: "`{name}` ended without returning a value", zh: "`{name}` 已结束，却没有返回值" }
     too_many_steps(limit) {
         en: "stopped at the limit of {limit} steps; the program may never end",

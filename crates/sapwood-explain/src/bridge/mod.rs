@@ -70,6 +70,17 @@ pub fn is_annotated(tree: &python::Tree) -> bool {
     tree.all::<python::Stmt>().any(|(_, statement)| matches!(statement.kind, StmtKind::AnnAssign { .. }))
 }
 
+/// The scalar variables of an annotated module that the bridge takes, which have no value at its start.
+/// One that hides a built-in function, as in `max = max(1, 2)`, does have one.
+pub fn unbound_names(tree: &python::Tree) -> FxHashSet<String> {
+    let Some(Ok(program)) = is_annotated(tree).then(|| translate(tree, Options::default())) else {
+        return FxHashSet::default();
+    };
+    let called: FxHashSet<_> = tree.all::<python::Expr>().filter_map(|(id, _)| Some(call_of(tree, id)?.0)).collect();
+    let scalars = program.outermost(None).filter(|&id| program.types.is_scalar(program[id].ty));
+    scalars.map(|id| &program.names[program[id].name]).filter(|name| !called.contains(name)).map(String::from).collect()
+}
+
 type Lowered<T> = Result<T, Diagnostic>;
 
 struct Bridge<'t> {

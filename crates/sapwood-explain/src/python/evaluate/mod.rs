@@ -73,7 +73,11 @@ pub(super) fn tell(
     let columns = vec![say::name(lang), say::value(lang)];
     let variables = script.add_panel(say::variables(lang), View::Table { columns }, &during);
     script.begin(Phase::Evaluate);
-    let machine = Machine::new(&module.pool, module.code());
+    let mut machine = Machine::new(&module.pool, module.code());
+    let unbound = crate::bridge::unbound_names(subject.tree);
+    for (_, variable) in machine.variables.iter_mut().filter(|(name, _)| unbound.contains(*name)) {
+        *variable = Variable::Unbound;
+    }
     let mut evaluation = Evaluation {
         script,
         subject,
