@@ -152,7 +152,8 @@ def process(command: Command, status: Sequence[int] = (0,)) -> Callable[[], None
     """A job for `race`: one whole process, with its output thrown away."""
 
     def job() -> None:
-        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, check=False)
+        # Closing descriptors would add this large process's own work to the time of a short command.
+        done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, close_fds=False)
         if done.returncode not in status:
             raise subprocess.CalledProcessError(done.returncode, command)
 

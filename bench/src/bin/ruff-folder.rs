@@ -8,6 +8,8 @@ use std::{env, fs, io};
 static ALLOCATOR: sapwood_bench::MiMalloc = sapwood_bench::MiMalloc;
 
 fn main() -> io::Result<()> {
+    // As the `sapwood` command sets it.
+    mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
     parse_folder(Path::new(&env::args().nth(1).expect("the first argument is a folder")))
 }
 

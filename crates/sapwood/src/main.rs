@@ -66,6 +66,10 @@ fn arguments() -> Vec<OsString> {
 
 fn main() -> ExitCode {
     let cli = Cli::parse_from(arguments());
+    // The next file would only fault freed memory in again. The server lives long enough for returning it to matter.
+    if !matches!(cli.command, Command::Explore(_)) {
+        mimalloc::option_set(mimalloc::sys::mi_option_purge_delay, -1);
+    }
     let mut console = Console::new(cli.lang);
     let outcome = cli.command.run(&mut console);
     console.finish(outcome).into()

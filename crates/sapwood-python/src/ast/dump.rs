@@ -99,12 +99,15 @@ impl Dumper {
     fn start<'py>(&mut self, value: Bound<'py, PyAny>, depth: Depth) -> PyResult<Option<Frame<'py>>> {
         let (of, depth) = if self.host.is_node(&value) {
             let node = NodeObject::new(self.host, value)?;
-            self.out.extend_from_slice(node.class.name.as_bytes());
+            self.put_name(&node.class.name);
             if node.class.fields.is_empty() && node.class.attributes.is_empty() {
                 self.out.extend_from_slice(b"()");
                 return Ok(None);
             }
             self.out.push(b'(');
+            if !matches!(node.class.kind, Some(Kind::Name | Kind::Constant | Kind::Attribute)) {
+                raw::fetch_fields(&node.object, node.class.fields.len());
+            }
             let depth = depth.enter(&node.object)?;
             (Container::Node(node), depth)
         } else if let Some(list) = raw::as_list(&value) {
@@ -126,6 +129,7 @@ impl Dumper {
             Container::Node(node) => &*node,
             Container::List(list) if *next < list.len() => {
                 separate(self);
+                raw::fetch_members(list, *next);
                 *next += 1;
                 return Ok(raw::member_at(list, *next - 1));
             }
@@ -159,10 +163,22 @@ impl Dumper {
             }
             separate(self);
             if *names {
-                self.out.extend_from_slice(member.text.as_bytes());
+                self.put_name(&member.text);
                 self.out.push(b'=');
             }
             return Ok(Some(value));
+        }
+    }
+
+    /// Names are too short to be worth a call of `memcpy`, and the commonest have one of these lengths.
+    #[inline(always)]
+    fn put_name(&mut self, name: &str) {
+        match *name.as_bytes() {
+            [a, b] => self.out.extend_from_slice(&[a, b]),
+            [a, b, c] => self.out.extend_from_slice(&[a, b, c]),
+            [a, b, c, d] => self.out.extend_from_slice(&[a, b, c, d]),
+            [a, b, c, d, e] => self.out.extend_from_slice(&[a, b, c, d, e]),
+            ref longer => self.out.extend_from_slice(longer),
         }
     }
 

@@ -2,7 +2,7 @@
 
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::types::{PyList, PyString};
 use sapwood_source::{Location, Position, Span, grow_stack};
 use sapwood_syntax::tree::{
     BuildError, Category, Context, Expr, ExprId, ExprKind, Field, FieldInfo, FieldType, Items, Kind, List, Node,
@@ -155,7 +155,7 @@ impl<'py> Reader<'py> {
                     && raw::as_list(keywords).is_some_and(|keywords| keywords.is_empty()) =>
             {
                 let (func, start) = (self.child(first, kind, 0, depth, calls)?, self.arguments.len());
-                for argument in (0..).map_while(|index| raw::member_at(args, index)) {
+                for argument in members_of(args) {
                     let argument = self.child(argument, kind, 1, depth, calls)?;
                     self.arguments.push(argument);
                 }
@@ -218,6 +218,7 @@ impl<'py> Reader<'py> {
 
     fn fields(&mut self, node: &NodeObject<'py>, kind: Kind, above: Depth, calls: usize) -> Read<Node> {
         let (infos, depth) = (kind.fields(), above.enter(&node.object)?);
+        raw::fetch_fields(&node.object, infos.len());
         let mut values = [const { None }; MOST_FIELDS];
         for (index, info) in infos.iter().enumerate() {
             values[index] = node.field(index, info)?;
@@ -235,7 +236,7 @@ impl<'py> Reader<'py> {
                 }
                 (Some(value), _) if is_list(info) => {
                     let list = raw::as_list(value).ok_or_else(unfit)?;
-                    for member in (0..).map_while(|index| raw::member_at(list, index)) {
+                    for member in members_of(list) {
                         let member = if self.host.is_node(&member) {
                             Field::Node(self.node(member, depth, calls + 1)?)
                         } else {
@@ -284,6 +285,11 @@ impl<'py> Reader<'py> {
         self.members.truncate(first_member);
         built
     }
+}
+
+#[inline(always)]
+fn members_of<'py>(list: &Bound<'py, PyList>) -> impl Iterator<Item = Bound<'py, PyAny>> {
+    (0..).inspect(|&index| raw::fetch_members(list, index)).map_while(|index| raw::member_at(list, index))
 }
 
 fn is_list(field: &FieldInfo) -> bool {

@@ -13,7 +13,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyType};
 
 pub use dict::{Blank, Unfilled, attribute_at, check_layout, unusual_dict};
-pub use prefetch::{BATCH, fetch_children, fetch_successors};
+pub use prefetch::{BATCH, fetch_children, fetch_fields, fetch_members, fetch_successors};
 
 /// A `RefCell` that threads can share, because the GIL lets one in at a time.
 pub struct GilCell<T>(RefCell<T>);

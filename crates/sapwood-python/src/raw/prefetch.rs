@@ -3,6 +3,7 @@
 
 use pyo3::ffi::{self, PyObject};
 use pyo3::prelude::*;
+use pyo3::types::PyList;
 
 use super::dict::{Entries, dict_pointer};
 
@@ -18,6 +19,39 @@ pub fn fetch_successors(node: &Bound<'_, PyAny>) {
             for way in [-1, 1] {
                 fetch(node.as_ptr(), way * 16 * LINE, 4);
                 fetch(own_table(dict), way * 20 * LINE, 4);
+            }
+        }
+    }
+}
+
+/// For going through a list: every few members, fetches the tables of the next few together. A table is made after all
+/// that is below its node, so [`fetch_successors`] misses those of large nodes.
+#[inline(always)]
+pub fn fetch_members(list: &Bound<'_, PyList>, index: usize) {
+    const FEW: usize = 8;
+    if index.is_multiple_of(FEW) && index + 1 < list.len() {
+        for at in index..list.len().min(index + FEW) {
+            // SAFETY: the index is in range, and a live list's members and their dictionaries are live.
+            unsafe {
+                if let Some(dict) = dict_pointer(ffi::PyList_GET_ITEM(list.as_ptr(), at as isize)) {
+                    fetch(own_table(dict), 0, 3);
+                }
+            }
+        }
+    }
+}
+
+/// For reading a node's first `count` attributes: fetches the table of each that is a node, and the members of each list.
+#[inline(always)]
+pub fn fetch_fields(node: &Bound<'_, PyAny>, count: usize) {
+    // SAFETY: no Python code runs, so the node's values and their dictionaries stay live.
+    unsafe {
+        let Some(entries) = dict_pointer(node.as_ptr()).map(|dict| Entries::of(dict)) else { return };
+        for value in (0..count.min(entries.len)).map(|at| entries.value(at)).filter(|value| !value.is_null()) {
+            if let Some(dict) = dict_pointer(value) {
+                fetch(own_table(dict), 0, 3);
+            } else if ffi::PyList_CheckExact(value) != 0 {
+                fetch((*value.cast::<ffi::PyListObject>()).ob_item, 0, 1);
             }
         }
     }
