@@ -17,8 +17,8 @@ pub fn fetch_successors(node: &Bound<'_, PyAny>) {
     unsafe {
         if let Some(dict) = dict_pointer(node.as_ptr()) {
             for way in [-1, 1] {
-                fetch(node.as_ptr(), way * 16 * LINE, 4);
-                fetch(own_table(dict), way * 20 * LINE, 4);
+                fetch(node.as_ptr(), way * 24 * LINE, 6);
+                fetch(own_table(dict), way * 32 * LINE, 6);
             }
         }
     }
