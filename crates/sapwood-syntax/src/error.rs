@@ -125,7 +125,7 @@ pub fn line_and_column(text: &str, lines: &LineIndex, offset: u32) -> (i32, i32)
     let position = lines.position(offset);
     let end = (offset as usize).min(text.len());
     let before = &text.as_bytes()[end - position.column as usize..end];
-    (position.line as i32, before.iter().filter(|&&byte| byte & 0xC0 != 0x80).count() as i32 + 1)
+    (position.line as i32, sapwood_value::count_code_points(before) as i32 + 1)
 }
 
 /// What CPython reports as a `SyntaxWarning`.

@@ -38,7 +38,7 @@ pub use num_bigint::BigInt;
 pub use operators::{BinaryOp, CompareOp, UnaryOp, binary, compare, contains, unary};
 pub use repr::write_str_repr;
 pub use sequence::subscript;
-pub use text::{code_points, is_printable, push_code_point};
+pub use text::{code_points, count_code_points, is_printable, push_code_point};
 pub use value::{Value, ValueRef};
 
 /// The most digits that CPython converts an `int` to or from, unless the base is a power of two.

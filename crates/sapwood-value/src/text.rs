@@ -44,7 +44,9 @@ pub(crate) fn first_code_point(text: &[u8]) -> (u32, usize) {
     (point, len)
 }
 
-pub(crate) fn count_code_points(text: &[u8]) -> usize {
+/// The number of characters in a `str`.
+#[inline]
+pub fn count_code_points(text: &[u8]) -> usize {
     text.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use sapwood_source::LineIndex;
-use sapwood_value::write_str_repr;
+use sapwood_value::{count_code_points, write_str_repr};
 
 use crate::{Token, TokenKind};
 
@@ -69,7 +69,8 @@ impl Places<'_> {
         }
         let line_start = offset - position.column;
         let (from, column) = if self.last.0 >= line_start { self.last } else { (line_start, 0) };
-        self.last = (offset, column + characters(&self.source.as_bytes()[from as usize..offset as usize]) as u32);
+        self.last =
+            (offset, column + count_code_points(&self.source.as_bytes()[from as usize..offset as usize]) as u32);
         (position.line, self.last.1)
     }
 }
@@ -86,7 +87,7 @@ fn write_line([start, end]: [Place; 2], name: &str, text: &str, out: &mut Vec<u8
     pad::<WIDTH>(name.len(), out);
     let from = out.len();
     write_str_repr(text.as_bytes(), out);
-    pad::<WIDTH>(if text.is_ascii() { out.len() - from } else { characters(&out[from..]) }, out);
+    pad::<WIDTH>(if text.is_ascii() { out.len() - from } else { count_code_points(&out[from..]) }, out);
     out.push(b'\n');
 }
 
@@ -95,8 +96,4 @@ fn write_line([start, end]: [Place; 2], name: &str, text: &str, out: &mut Vec<u8
 fn pad<const COLUMN: usize>(used: usize, out: &mut Vec<u8>) {
     out.extend_from_slice(&[b' '; COLUMN]);
     out.truncate(out.len() - used.min(COLUMN));
-}
-
-fn characters(utf8: &[u8]) -> usize {
-    utf8.iter().filter(|&&byte| byte & 0xC0 != 0x80).count()
 }

@@ -149,12 +149,7 @@ impl Writer<'_> {
         self.put("{");
         let start = self.out.len();
         value(self);
-        if self.out.get(start) == Some(&b'{') {
-            self.out.insert(start, b' ');
-        }
-        if conversion != Conversion::None {
-            self.out.extend([b'!', conversion as u8]);
-        }
+        self.end_field_code(start, conversion);
         if let Some(spec) = spec {
             self.put(":");
             grow_stack(|| self.annotation_string(spec, true));

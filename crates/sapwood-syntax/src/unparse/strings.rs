@@ -242,6 +242,16 @@ impl Writer<'_> {
         }
     }
 
+    /// Keeps a field's code, written from `start`, apart from the field's own brace, and adds its conversion.
+    pub(super) fn end_field_code(&mut self, start: usize, conversion: Conversion) {
+        if self.out.get(start) == Some(&b'{') {
+            self.out.insert(start, b' ');
+        }
+        if conversion != Conversion::None {
+            self.out.extend([b'!', conversion as u8]);
+        }
+    }
+
     /// `{value!conversion:spec}`
     pub(super) fn field(&mut self, id: ExprId) {
         let tree = self.tree;
@@ -267,12 +277,7 @@ impl Writer<'_> {
                 self.error = Some(UnparseError::BackslashInField);
             }
         }
-        if self.out.get(start) == Some(&b'{') {
-            self.out.insert(start, b' ');
-        }
-        if conversion != Conversion::None {
-            self.out.extend([b'!', conversion as u8]);
-        }
+        self.end_field_code(start, conversion);
         if let Some(spec) = spec {
             self.put(":");
             self.string_part(spec, true);
